@@ -2,6 +2,8 @@ ACLOCAL_AMFLAGS = -I .autotools
 
 include src/sources.am
 include tests/sources.am
+include src/python/python.am
+include src/libreoffice/extension.am
 
 AM_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE $(DEPENDENCY_CFLAGS)
 # Fused multiply-adds would make results depend on the processor.

@@ -161,6 +161,13 @@ CellsolveReport *cellsolve_solve(CellsolveBook *book, const CellsolveOptions *op
  * NULL it receives a new workbook with the table and a chart, or NULL if no case has an answer. */
 CellsolveReport *cellsolve_sweep(CellsolveBook *book, const CellsolveOptions *options,
                                  CellsolveBook **workbook, CellsolveError **error);
+/* Leaves the book as the option "set" made it. If `workbook` isn't NULL it receives a new workbook
+ * with the figures and charts. */
+CellsolveReport *cellsolve_simulate(CellsolveBook *book, const CellsolveOptions *options,
+                                    CellsolveBook **workbook, CellsolveError **error);
+/* Calculates both. The verdict is CELLSOLVE_FINDINGS if they differ. */
+CellsolveReport *cellsolve_diff(CellsolveBook *older, CellsolveBook *newer,
+                                const CellsolveOptions *options, CellsolveError **error);
 
 /* Describes the worksheet function of this name, or all of them for NULL. */
 CellsolveReport *cellsolve_functions(const char *name, const CellsolveOptions *options,
@@ -222,7 +229,8 @@ bool cellsolve_job_has(size_t job, CellsolveJobTrait trait);
 const char *cellsolve_job_operand(size_t job, size_t index);
 const char *cellsolve_job_option(size_t job, size_t index, CellsolveOptionText which);
 /* Runs the job of this name, as the calls above do. `book` is the operand BOOK or MODEL, `data` is
- * DATA and `text` is any other; pass NULL for those that the job doesn't have. */
+ * DATA and `text` is any other; pass NULL for those that the job doesn't have. Only "diff", with
+ * its two workbooks, needs its own call. */
 CellsolveReport *cellsolve_run(const char *name, CellsolveBook *book, const CellsolveData *data,
                                const char *text, const CellsolveOptions *options,
                                CellsolveBook **workbook, CellsolveError **error);

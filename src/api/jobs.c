@@ -102,13 +102,22 @@ static const JobSpec *find_job(const char *name, GError **error) {
     return NULL;
 }
 
-CellsolveReport *cellsolve_run(const char *name, CellsolveBook *book, const CellsolveData *data,
-                               const char *text, const CellsolveOptions *options,
-                               CellsolveBook **workbook, CellsolveError **error) {
+/* NULL for each that a job doesn't have. */
+typedef struct JobOperands {
+    CellsolveBook *book, *newer;
+    const CellsolveData *data;
+    const char *text;
+} JobOperands;
+
+static CellsolveReport *run_named(const char *name, JobOperands operands,
+                                  const CellsolveOptions *options, CellsolveBook **workbook,
+                                  CellsolveError **error) {
+    CellsolveBook *book = operands.book;
+    const CellsolveData *data = operands.data;
     Monitor monitor = monitor_of(options);
     Document *made = NULL;
     JobCall call = {.table = data ? data->table : NULL,
-                    .text = text,
+                    .text = operands.text,
                     .options = named_options(options),
                     .monitor = &monitor,
                     .reword = options && options->command_line ? NULL : without_dashes,
@@ -117,6 +126,11 @@ CellsolveReport *cellsolve_run(const char *name, CellsolveBook *book, const Cell
         book_to_change(book);
         call.document = book->document;
         call.source = book->path;
+    }
+    if (operands.newer) {
+        book_to_change(operands.newer);
+        call.newer = operands.newer->document;
+        call.newer_source = operands.newer->path;
     }
     const JobSpec *job = find_job(name, as_gerror(error));
     Report *report = job ? job_run(job, call, as_gerror(error)) : NULL;
@@ -135,6 +149,12 @@ CellsolveReport *cellsolve_run(const char *name, CellsolveBook *book, const Cell
         *workbook = book_handle(made, book_origin, table_origin);
     }
     return report_handle(report, book_origin, table_origin);
+}
+
+CellsolveReport *cellsolve_run(const char *name, CellsolveBook *book, const CellsolveData *data,
+                               const char *text, const CellsolveOptions *options,
+                               CellsolveBook **workbook, CellsolveError **error) {
+    return run_named(name, (JobOperands){book, NULL, data, text}, options, workbook, error);
 }
 
 CellsolveReport *cellsolve_calc(CellsolveBook *book, const CellsolveOptions *options,
@@ -160,6 +180,16 @@ CellsolveReport *cellsolve_trace(CellsolveBook *book, const char *cell,
 CellsolveReport *cellsolve_sweep(CellsolveBook *book, const CellsolveOptions *options,
                                  CellsolveBook **workbook, CellsolveError **error) {
     return cellsolve_run("sweep", book, NULL, NULL, options, workbook, error);
+}
+
+CellsolveReport *cellsolve_simulate(CellsolveBook *book, const CellsolveOptions *options,
+                                    CellsolveBook **workbook, CellsolveError **error) {
+    return cellsolve_run("simulate", book, NULL, NULL, options, workbook, error);
+}
+
+CellsolveReport *cellsolve_diff(CellsolveBook *older, CellsolveBook *newer,
+                                const CellsolveOptions *options, CellsolveError **error) {
+    return run_named("diff", (JobOperands){.book = older, .newer = newer}, options, NULL, error);
 }
 
 CellsolveReport *cellsolve_functions(const char *name, const CellsolveOptions *options,

@@ -32,13 +32,14 @@ typedef struct Invocation {
     bool saves_summary; /* the output is text */
     CellsolveData *data;
     CellsolveBook *book;   /* the one that was opened */
+    CellsolveBook *newer;  /* the operand NEW */
     CellsolveBook *result; /* one that the command made */
 } Invocation;
 
 typedef struct Command {
     size_t job;
     const char *name;
-    /* BOOK and MODEL are opened, and DATA is read, before the command runs. */
+    /* BOOK, MODEL, OLD and NEW are opened, and DATA is read, before the command runs. */
     const char *operands[MOST_OPERANDS];
     const char *examples;
     const char *output; /* the help for -o; NULL if the command writes nothing */

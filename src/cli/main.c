@@ -7,7 +7,8 @@
 #include <signal.h>
 
 static bool is_workbook(const char *role) {
-    return g_str_equal(role, "BOOK") || g_str_equal(role, "MODEL");
+    return g_str_equal(role, "BOOK") || g_str_equal(role, "MODEL") || g_str_equal(role, "OLD") ||
+           g_str_equal(role, "NEW");
 }
 
 static bool is_file(const char *role) {
@@ -18,7 +19,8 @@ static bool open_inputs(const Command *command, Invocation *invocation, Cellsolv
     for (size_t i = 0; i < MOST_OPERANDS && command->operands[i] && !*error; i++) {
         const char *role = command->operands[i];
         if (is_workbook(role)) {
-            invocation->book = cellsolve_open(invocation->operands[i], error);
+            CellsolveBook **book = invocation->book ? &invocation->newer : &invocation->book;
+            *book = cellsolve_open(invocation->operands[i], error);
         } else if (g_str_equal(role, "DATA")) {
             if (g_str_equal(command->name, "predict")) { /* so that IDs are kept as written */
                 cellsolve_options_add(invocation->options, "keep", "");
@@ -115,6 +117,9 @@ static CellsolveReport *call_job(const Command *command, Invocation *invocation,
     if (invocation->json && command->json_lines) {
         cellsolve_options_add(invocation->options, "json", NULL);
     }
+    if (invocation->newer) {
+        return cellsolve_diff(invocation->book, invocation->newer, invocation->options, error);
+    }
     const bool wants_workbook = invocation->output && !invocation->saves_summary;
     return cellsolve_run(command->name, invocation->book, invocation->data, text,
                          invocation->options, wants_workbook ? &invocation->result : NULL, error);
@@ -154,6 +159,7 @@ static ExitCode run_command(const Command *command, int count, char **words) {
     }
     cellsolve_book_free(invocation.result);
     cellsolve_book_free(invocation.book);
+    cellsolve_book_free(invocation.newer);
     cellsolve_data_free(invocation.data);
     cellsolve_options_free(invocation.options);
     return code;

@@ -6,8 +6,8 @@
 #include "solver/model/model_options.h"
 
 static const JobSpec *const JOBS[] = {
-    &SVM_JOB,   &REGRESS_JOB, &DESCEND_JOB, &PREDICT_JOB, &CALC_JOB,
-    &CHECK_JOB, &TRACE_JOB,   &SOLVE_JOB,   &SWEEP_JOB,   &FUNCTIONS_JOB,
+    &SVM_JOB,   &REGRESS_JOB, &DESCEND_JOB, &PREDICT_JOB,  &CALC_JOB, &CHECK_JOB,
+    &TRACE_JOB, &SOLVE_JOB,   &SWEEP_JOB,   &SIMULATE_JOB, &DIFF_JOB, &FUNCTIONS_JOB,
 };
 
 const OptionSpec EDIT_OPTIONS[] = {
@@ -72,8 +72,10 @@ static bool check_operands(const JobSpec *job, const JobCall *call, GError **err
     for (size_t i = 0; i < JOB_OPERANDS && job->operands[i]; i++) {
         const char *role = job->operands[i];
         bool given = call->text || role[0] == '[';
-        if (g_str_equal(role, "BOOK") || g_str_equal(role, "MODEL")) {
+        if (g_str_equal(role, "BOOK") || g_str_equal(role, "MODEL") || g_str_equal(role, "OLD")) {
             given = call->document != NULL;
+        } else if (g_str_equal(role, "NEW")) {
+            given = call->newer != NULL;
         } else if (g_str_equal(role, "DATA")) {
             given = call->table != NULL;
         }

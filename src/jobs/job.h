@@ -20,8 +20,10 @@ typedef struct OptionSpec {
 
 /* One run of a job. The caller owns all that it points to. */
 typedef struct JobCall {
-    Document *document; /* the operand BOOK or MODEL */
+    Document *document; /* the operand BOOK, MODEL or OLD */
     const char *source; /* its name in messages, or NULL */
+    Document *newer;    /* the operand NEW */
+    const char *newer_source;
     const Table *table; /* the operand DATA */
     const char *text;   /* any other operand */
     const Options *options;
@@ -50,7 +52,7 @@ typedef struct JobSpec {
 } JobSpec;
 
 extern const JobSpec SVM_JOB, REGRESS_JOB, DESCEND_JOB, PREDICT_JOB, CALC_JOB, CHECK_JOB, TRACE_JOB,
-    SOLVE_JOB, SWEEP_JOB, FUNCTIONS_JOB;
+    SOLVE_JOB, SWEEP_JOB, SIMULATE_JOB, DIFF_JOB, FUNCTIONS_JOB;
 
 /* Groups that several jobs share. job_run applies EDIT_OPTIONS itself. */
 extern const OptionSpec EDIT_OPTIONS[], DATA_OPTIONS[], MODEL_OPTIONS[];

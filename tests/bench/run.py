@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("recalculation", "commands", "svm", "solver", "quadratic")
+BENCHMARKS = ("recalculation", "shapes", "commands", "svm", "solver", "quadratic", "simulation", "diff", "python")
 
 
 def main() -> None:
