@@ -80,6 +80,14 @@ Series plot_line(const Layout *layout, const char *name, const char *x, const ch
                     .stroke_width = LINE_WIDTH};
 }
 
+Series plot_bars(const Layout *layout, const char *name, const char *labels, const char *values,
+                 Colour colour) {
+    return (Series){.name = name,
+                    .x = layout_area(layout, labels),
+                    .y = layout_area(layout, values),
+                    .colour = colour};
+}
+
 void plot_style_line(Series *series, size_t index) {
     static const Colour colours[] = {COLOUR_BLUE, COLOUR_ORANGE, COLOUR_INK, COLOUR_GREY};
     series->colour = colours[index % G_N_ELEMENTS(colours)];
@@ -99,7 +107,6 @@ void plot_style_points(Series *series, size_t index) {
 }
 
 void plot_add(Page *page, Chart chart, bool tall) {
-    chart.kind = CHART_SCATTER;
     chart.at = (Address){page->sheet, page->chart_row + 1, page->right + 1};
     chart.width = CHART_WIDTH;
     chart.height = tall ? TALL_HEIGHT : SHORT_HEIGHT;

@@ -15,6 +15,9 @@ Series plot_points(const Layout *layout, const char *name, const char *x, const 
                    Colour colour);
 Series plot_line(const Layout *layout, const char *name, const char *x, const char *y,
                  Colour colour);
+/* For a chart of the kind CHART_COLUMN or CHART_BAR. */
+Series plot_bars(const Layout *layout, const char *name, const char *labels, const char *values,
+                 Colour colour);
 
 enum { PLOT_MOST_LINES = 8 };
 /* Gives line number `index` of a chart a colour and a stroke that set it apart from the others. */
@@ -23,7 +26,7 @@ void plot_style_line(Series *series, size_t index);
 /* Likewise, a colour and a marker for a series of points. */
 void plot_style_points(Series *series, size_t index);
 
-/* Adds a scatter chart to the right of the page's text, below the earlier ones. Its place and size
+/* Adds a chart to the right of the page's text, below the earlier ones. Its place and size
  * are set here: `tall` gives it most of a screen, else half. */
 void plot_add(Page *page, Chart chart, bool tall);
 

@@ -151,7 +151,7 @@ TEST(separate_workbooks_are_saved_from_separate_threads) {
     ck_assert(g_bytes_equal(mine, theirs));
 }
 
-TEST_EACH(a_chart_carries_its_values, CHART_COLUMN + 1) {
+TEST_EACH(a_chart_carries_its_values, CHART_BAR + 1) {
     g_autoptr(Document) document = with_sheet(LONG_NAME);
     test_put(document_book(document), "A1:C2", "{={\"a\",1,\"Name\";\"b\",2,0}}");
     test_put(document_book(document), "D1:D2", "=B1/3");
@@ -193,6 +193,24 @@ TEST_EACH(a_chart_carries_its_values, CHART_COLUMN + 1) {
         assert_part_has(saved, CHART, features[i]);
     }
     assert_part_lacks(saved, CHART, "<c:order val='2'/>");
+}
+
+TEST(bars_run_from_the_top_down_and_grow_from_their_base) {
+    g_autoptr(Document) document = with_sheet("S");
+    test_put(document_book(document), "A1:B2", "{={\"a\",1;\"b\",9}}");
+    const Series series = {.x = {0, 0, 0, 1, 0}, .y = {0, 0, 1, 1, 1}};
+    appearance_add_chart(document_appearance(document), &(Chart){.kind = CHART_BAR,
+                                                                 .width = 600,
+                                                                 .height = 400,
+                                                                 .series = &series,
+                                                                 .series_count = 1,
+                                                                 .base = 4,
+                                                                 .overlapped = true});
+    g_autoptr(GBytes) saved = calculate_and_save(document);
+    assert_part_has(saved, CHART, "<c:barDir val='bar'/>");
+    assert_part_has(saved, CHART, "<c:overlap val='100'/><c:axId");
+    assert_part_has(saved, CHART, "<c:orientation val='maxMin'/></c:scaling><c:axPos val='l'/>");
+    assert_part_has(saved, CHART, "<c:crossesAt val='4'/><c:auto");
 }
 
 static const char *const BAD_NAMES[] = {"a/b", "'a", "History", "", (LONG_NAME "yz")};

@@ -71,7 +71,8 @@ typedef struct Validation {
 
 void appearance_validate(Appearance *appearance, Area area, const Validation *validation);
 
-typedef enum ChartKind { CHART_SCATTER, CHART_COLUMN } ChartKind;
+/* A bar chart is a column chart on its side: x runs downwards, and y to the right. */
+typedef enum ChartKind { CHART_SCATTER, CHART_COLUMN, CHART_BAR } ChartKind;
 typedef enum Stroke { STROKE_NONE, STROKE_SOLID, STROKE_DASHED } Stroke;
 typedef enum Legend { LEGEND_BOTTOM, LEGEND_NONE } Legend;
 
@@ -88,7 +89,7 @@ typedef enum Marker {
 typedef struct Series {
     const char *name;         /* plain text, or NULL */
     const Address *name_cell; /* if given, the name follows this cell instead */
-    Area x, y;                /* each one row or column; x holds a column chart's labels */
+    Area x, y;                /* each one row or column; x holds the labels of columns or bars */
     Colour colour;
     Stroke stroke;       /* of the line through the points */
     double stroke_width; /* points */
@@ -117,6 +118,10 @@ typedef struct Chart {
     Legend legend;
     const Series *series;
     size_t series_count;
+    /* Of columns and bars. */
+    double base;     /* the value that they grow from */
+    bool touching;   /* as in a histogram */
+    bool overlapped; /* the series share one place for each label, the last in front */
 } Chart;
 
 void appearance_add_chart(Appearance *appearance, const Chart *chart);

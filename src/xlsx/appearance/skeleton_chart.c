@@ -11,6 +11,8 @@ enum {
     TITLE_POINTS = 13,
     LABEL_POINTS = 10,
     COLUMN_GAP_PERCENT = 60,
+    TOUCHING_GAP_PERCENT = 6,
+    FULL_OVERLAP_PERCENT = 100,
     LOGARITHM_BASE = 10,
     TEXT_COLOUR = 0x404040,
     AXIS_COLOUR = 0x8C8C8C,
@@ -79,7 +81,7 @@ static void add_series(lxw_chart *chart, ChartKind kind, const Book *book, const
     } else {
         set_plain_title(&drawn->title, series->name);
     }
-    if (kind != CHART_COLUMN) {
+    if (kind == CHART_SCATTER) {
         set_stroke(drawn, series);
         set_marker(drawn, series);
     } else if (series->colour) {
@@ -117,17 +119,38 @@ static void set_axis(lxw_chart_axis *drawn, const Axis *axis) {
     chart_axis_major_gridlines_set_visible(drawn, axis->gridlines);
 }
 
+static void set_bars(lxw_chart *drawn, const Chart *chart, lxw_chart_axis *labels,
+                     lxw_chart_axis *values) {
+    chart_set_series_gap(drawn, chart->touching ? TOUCHING_GAP_PERCENT : COLUMN_GAP_PERCENT);
+    if (chart->overlapped) {
+        chart_set_series_overlap(drawn, FULL_OVERLAP_PERCENT);
+    }
+    if (chart->base != 0) {
+        chart_axis_set_crossing(values, chart->base);
+    }
+    chart_axis_set_major_tick_mark(labels, LXW_CHART_AXIS_TICK_MARK_NONE);
+    if (chart->kind == CHART_BAR) {
+        /* With the first label on top, the far end is the bottom edge. */
+        chart_axis_set_reverse(labels);
+        chart_axis_set_crossing_max(labels);
+        chart_axis_set_interval_unit(labels, 1);
+        chart_axis_set_label_position(values, LXW_CHART_AXIS_LABEL_POSITION_NEXT_TO);
+    }
+}
+
 static void set_axes(lxw_chart *drawn, const Chart *chart) {
-    set_axis(drawn->x_axis, &chart->x);
-    set_axis(drawn->y_axis, &chart->y);
-    set_scale(drawn->y_axis, &chart->y);
-    /* Columns grow from the axis, so theirs stays at zero. */
-    if (chart->kind == CHART_COLUMN) {
-        chart_set_series_gap(drawn, COLUMN_GAP_PERCENT);
+    /* libxlsxwriter's x is always the level one. */
+    lxw_chart_axis *x = chart->kind == CHART_BAR ? drawn->y_axis : drawn->x_axis;
+    lxw_chart_axis *y = chart->kind == CHART_BAR ? drawn->x_axis : drawn->y_axis;
+    set_axis(x, &chart->x);
+    set_axis(y, &chart->y);
+    set_scale(y, &chart->y);
+    if (chart->kind == CHART_SCATTER) {
+        set_scale(x, &chart->x);
+        chart_axis_set_crossing_min(x);
+        chart_axis_set_crossing_min(y);
     } else {
-        set_scale(drawn->x_axis, &chart->x);
-        chart_axis_set_crossing_min(drawn->x_axis);
-        chart_axis_set_crossing_min(drawn->y_axis);
+        set_bars(drawn, chart, x, y);
     }
 }
 
@@ -152,7 +175,8 @@ static void set_legend(lxw_chart *drawn, const Chart *chart) {
 void skeleton_add_chart(lxw_workbook *workbook, lxw_worksheet *sheet, const Book *book,
                         const Chart *chart) {
     static const uint8_t kinds[] = {[CHART_SCATTER] = LXW_CHART_SCATTER_STRAIGHT_WITH_MARKERS,
-                                    [CHART_COLUMN] = LXW_CHART_COLUMN};
+                                    [CHART_COLUMN] = LXW_CHART_COLUMN,
+                                    [CHART_BAR] = LXW_CHART_BAR};
     lxw_chart *drawn = workbook_add_chart(workbook, kinds[chart->kind]);
     for (size_t i = 0; i < chart->series_count; i++) {
         add_series(drawn, chart->kind, book, &chart->series[i]);
