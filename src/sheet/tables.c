@@ -9,6 +9,9 @@
 typedef struct StoredTable {
     TableDefinition definition; /* first, so that a pointer to one is a pointer to the other */
     const char *const *keys;    /* the columns' names, case-folded */
+    const char **formulas;      /* for each column, or NULL */
+    Area first_data;            /* as it was defined */
+    bool is_refilled;
 } StoredTable;
 
 static char *keep_folded(Book *book, const char *text) {
@@ -19,12 +22,14 @@ static char *keep_folded(Book *book, const char *text) {
 void book_define_table(Book *book, const TableDefinition *table) {
     const char **columns = ARENA_NEW(book->arena, const char *, area_columns(table->area));
     const char **keys = ARENA_NEW(book->arena, const char *, area_columns(table->area));
+    const char **formulas = ARENA_NEW(book->arena, const char *, area_columns(table->area));
     for (int32_t i = 0; i < area_columns(table->area); i++) {
+        formulas[i] = NULL;
         columns[i] = arena_string(book->arena, table->columns[i], strlen(table->columns[i]));
         keys[i] = keep_folded(book, table->columns[i]);
     }
     StoredTable *stored = ARENA_NEW(book->arena, StoredTable, 1);
-    *stored = (StoredTable){*table, keys};
+    *stored = (StoredTable){*table, keys, formulas, table_data_area(table), false};
     stored->definition.name = arena_string(book->arena, table->name, strlen(table->name));
     stored->definition.columns = columns;
     g_hash_table_insert(book->tables, keep_folded(book, table->name), stored);
@@ -37,6 +42,70 @@ static gboolean overlaps(gpointer name G_GNUC_UNUSED, gpointer table, gpointer a
 
 bool book_touches_table(const Book *book, Area area) {
     return g_hash_table_find(book->tables, overlaps, &area) != NULL;
+}
+
+const TableDefinition *book_find_table(const Book *book, const char *name) {
+    g_autofree char *key = g_utf8_casefold(name, -1);
+    return g_hash_table_lookup(book->tables, key);
+}
+
+const TableDefinition *book_table_at(const Book *book, Address at) {
+    Area own = area_of_cell(at);
+    return g_hash_table_find(book->tables, overlaps, &own);
+}
+
+Area table_data_area(const TableDefinition *table) {
+    Area data = table->area;
+    data.top += table->has_header;
+    data.bottom -= table->has_totals;
+    return data;
+}
+
+void book_note_column_formula(Book *book, Address at, const char *text) {
+    const StoredTable *stored = (const StoredTable *)book_table_at(book, at);
+    if (stored && *text) {
+        stored->formulas[at.column - stored->definition.area.left] =
+            arena_string(book->arena, text, strlen(text));
+    }
+}
+
+const char *table_column_formula(const TableDefinition *table, int32_t column) {
+    return ((const StoredTable *)table)->formulas[column];
+}
+
+void book_fill_like(Book *book, Address at, FormulaId formula, Address model) {
+    const Block *block = book_block(book, model);
+    if (block) {
+        book_set_block(book, (Block){block->kind, area_of_cell(at), .formula = formula});
+    } else {
+        book_set_formula(book, at, formula);
+    }
+}
+
+void book_refill_table(Book *book, const TableDefinition *table, int32_t bottom) {
+    /* Copies of the book share the old definition. */
+    StoredTable *stored = arena_copy(book->arena, table, sizeof *stored);
+    stored->definition.area.bottom = bottom;
+    stored->is_refilled = true;
+    g_hash_table_insert(book->tables, keep_folded(book, table->name), stored);
+    book->observer->names_changed(book);
+}
+
+bool table_is_refilled(const TableDefinition *table) {
+    return ((const StoredTable *)table)->is_refilled;
+}
+
+static void list_resize(gpointer name G_GNUC_UNUSED, gpointer table, gpointer resizes) {
+    const StoredTable *stored = table;
+    const TableResize resize = {stored->first_data, table_data_area(table).bottom,
+                                stored->definition.has_totals};
+    g_array_append_vals(resizes, &resize, resize.last_row != resize.data.bottom);
+}
+
+GArray *book_table_resizes(const Book *book) {
+    GArray *resizes = g_array_new(false, false, sizeof(TableResize));
+    g_hash_table_foreach(book->tables, list_resize, resizes);
+    return resizes;
 }
 
 static int32_t find_column(const TableDefinition *table, const char *name) {
@@ -66,9 +135,7 @@ static ErrorCode choose_rows(const TableDefinition *table, unsigned parts, int32
 }
 
 static const TableDefinition *find_table(const Book *book, const TableUse *use, Address at) {
-    Area own = area_of_cell(at);
-    return use->table ? g_hash_table_lookup(book->tables, use->table)
-                      : g_hash_table_find(book->tables, overlaps, &own);
+    return use->table ? g_hash_table_lookup(book->tables, use->table) : book_table_at(book, at);
 }
 
 static bool has_columns(const TableDefinition *table, const TableUse *use) {

@@ -1,8 +1,35 @@
-/* What writing a formula needs to know of the book's tables. */
+/* The book's tables, and what writing a formula needs to know of them. */
 #ifndef CELLSOLVE_SHEET_TABLES_H
 #define CELLSOLVE_SHEET_TABLES_H
 
 #include "sheet/names.h"
+
+/* NULL if there is none. A definition lasts as long as the book, but a resize makes a new one. */
+const TableDefinition *book_find_table(const Book *book, const char *name);
+const TableDefinition *book_table_at(const Book *book, Address at);
+/* Without the header and the totals. */
+Area table_data_area(const TableDefinition *table);
+
+/* Keeps the formula that a file gives for the new rows of the table's column at `at`, as written
+ * for the first row. Call it while loading. */
+void book_note_column_formula(Book *book, Address at, const char *text);
+/* That text, or NULL. Columns count from the table's first. */
+const char *table_column_formula(const TableDefinition *table, int32_t column);
+/* Sets a formula, as an array formula if the cell `model` holds one. */
+void book_fill_like(Book *book, Address at, FormulaId formula, Address model);
+
+/* Records that the table is filled anew, and ends in this row: see sheet/table_resize.h. */
+void book_refill_table(Book *book, const TableDefinition *table, int32_t bottom);
+bool table_is_refilled(const TableDefinition *table);
+
+typedef struct TableResize {
+    Area data;        /* before */
+    int32_t last_row; /* of the data, afterwards */
+    bool has_totals;
+} TableResize;
+
+/* A TableResize for each table whose size has changed since loading; the caller frees the list. */
+GArray *book_table_resizes(const Book *book);
 
 /* Appends a reference in the cell `at` as files spell it: [@Units] is Sales[[#This Row],[Units]].
  * Returns false, having appended nothing, if it means no table or no column. */

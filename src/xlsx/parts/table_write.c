@@ -2,6 +2,7 @@
 
 #include "sheet/tables.h"
 #include "xlsx/parts/changes.h"
+#include "xlsx/parts/table_users.h"
 
 #define CALCULATED_FORMULA "calculatedColumnFormula"
 #define TOTALS_FORMULA "totalsRowFormula"
@@ -110,12 +111,24 @@ static void follow_total(const TableColumn *column, Address at) {
     store_formula(column, TOTALS_FORMULA, is_custom ? &at : NULL);
 }
 
-static bool follow_table(const TablePlace *table, XmlTree *tree, const Book *book, GError **error) {
+/* Its new rows are all shown, so the filter keeps its buttons and loses its conditions. */
+static void follow_refill(const TableDefinition *table, XmlTree *tree, const Book *book) {
+    tables_move_refs(tree, tree->root, book, table->area.sheet);
+    if (element_attribute(tree->root, "insertRow")) {
+        xml_set_attribute(tree, tree->root, "insertRow", NULL);
+    }
+    FOR_EACH_CHILD(column, element_child(tree->root, "autoFilter"), "filterColumn") {
+        for (Element *condition = column->first; condition; condition = condition->next) {
+            xml_replace(tree, condition, "");
+        }
+    }
+}
+
+static bool follow_table(const TableDefinition *table, XmlTree *tree, const Book *book,
+                         GError **error) {
     TableColumn column = {book, tree,
                           element_child(element_child(tree->root, "tableColumns"), "tableColumn"),
-                          table->area};
-    column.data.top += table->has_header;
-    column.data.bottom -= table->has_totals;
+                          table_data_area(table)};
     for (int32_t i = table->area.left; i <= table->area.right; i++) {
         column.data.left = column.data.right = i;
         if (table->has_header && !check_header(&column, cell_in(&column, table->area.top), error)) {
@@ -133,13 +146,20 @@ static bool follow_table(const TablePlace *table, XmlTree *tree, const Book *boo
 bool tables_follow_edits(const SheetSource *sheet, PackageEdit *edit, const Book *book,
                          GError **error) {
     for (guint i = 0; i < sheet->tables->len; i++) {
-        const TablePlace *table = &g_array_index(sheet->tables, TablePlace, i);
-        if (!area_has_flags(book, table->area, CELL_EDITED)) {
+        const TablePlace *place = &g_array_index(sheet->tables, TablePlace, i);
+        const TableDefinition *now = book_table_at(book, area_corner(place->area));
+        const TableDefinition loaded = {NULL, place->area, place->has_header, place->has_totals,
+                                        NULL};
+        const bool refilled = now && table_is_refilled(now);
+        if (!refilled && !area_has_flags(book, place->area, CELL_EDITED)) {
             continue;
         }
-        XmlTree *tree = package_edit_xml(edit, table->part->name, error);
-        if (!tree || !follow_table(table, tree, book, error)) {
+        XmlTree *tree = package_edit_xml(edit, place->part->name, error);
+        if (!tree || !follow_table(refilled ? now : &loaded, tree, book, error)) {
             return false;
+        }
+        if (refilled) {
+            follow_refill(now, tree, book);
         }
     }
     return true;

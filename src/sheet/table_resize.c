@@ -1,0 +1,289 @@
+#include "sheet/table_resize.h"
+
+#include "formula/print.h"
+#include "sheet/store.h"
+
+#include <string.h>
+
+typedef enum AreaFate { AREA_STAYS, AREA_MOVES, AREA_LOST } AreaFate;
+
+/* A range over all of the data follows it, and a reference to the totals follows those. */
+static AreaFate move_area(const TableResize *resize, bool is_range, Area *area) {
+    const Area data = resize->data;
+    const int32_t old_end = data.bottom + resize->has_totals;
+    const int32_t bottom = area->bottom;
+    if (area->sheet != data.sheet || area->left < data.left || area->right > data.right ||
+        area->top > old_end) {
+        return AREA_STAYS;
+    }
+    if (area->top > data.bottom) {
+        if (bottom == old_end) {
+            area->top = area->bottom = resize->last_row + 1;
+        }
+    } else if (area->top > resize->last_row && bottom <= old_end) {
+        return AREA_LOST;
+    } else if (resize->has_totals && bottom == old_end) {
+        area->bottom = resize->last_row + 1;
+    } else if (bottom <= data.bottom && bottom > resize->last_row) {
+        area->bottom = resize->last_row;
+    } else if (is_range && area->top <= data.top && bottom >= data.bottom) {
+        area->bottom = MAX(bottom, resize->last_row);
+    }
+    return area->bottom == bottom ? AREA_STAYS : AREA_MOVES;
+}
+
+/* One formula as it is rewritten. */
+typedef struct ReferenceMover {
+    const Book *book;
+    const TableResize *resizes;
+    size_t count;
+    Address at;
+    bool keeps_relative; /* it stands for each row in turn */
+    bool is_filled;      /* so a range that ends on its own row is a running one */
+    AreaFate fate;       /* the worst of its references' */
+    Area lost;
+} ReferenceMover;
+
+static Target move_target(ReferenceMover *mover, const Node *node) {
+    Target target = node->target;
+    if (target.sheet != target.last_sheet || (target.bottom.relative && mover->keeps_relative)) {
+        return target;
+    }
+    const Area old = target_area(&target, mover->at);
+    const bool runs = mover->is_filled && target.bottom.relative && target.bottom.index == 0;
+    Area area = old;
+    for (size_t i = 0; i < mover->count; i++) {
+        const AreaFate fate =
+            move_area(&mover->resizes[i], node->kind == NODE_AREA && !runs, &area);
+        mover->fate = MAX(mover->fate, fate);
+        mover->lost = fate == AREA_LOST ? old : mover->lost;
+    }
+    target.top.index += area.top - old.top;
+    target.bottom.index += area.bottom - old.bottom;
+    return target;
+}
+
+static void survey(ReferenceMover *mover, const Node *node) {
+    if (node->kind == NODE_CELL || node->kind == NODE_AREA) {
+        move_target(mover, node);
+    }
+    for (int32_t i = 0; i < node->count; i++) {
+        survey(mover, node->children[i]);
+    }
+}
+
+static bool print_moved(GString *out, const Node *node, void *data) {
+    ReferenceMover *mover = data;
+    if (node->kind != NODE_CELL && node->kind != NODE_AREA) {
+        return false;
+    }
+    const PrintStyle style = {.vocabulary = book_vocabulary(mover->book), .at = mover->at};
+    Node moved = {.kind = node->kind, .target = move_target(mover, node)};
+    const size_t start = out->len;
+    node_print(out, &moved, &style);
+    /* B2:B2 stays a range, so that it can grow again. */
+    if (node->kind == NODE_AREA && !strchr(out->str + start, ':')) {
+        moved.target.sheet = moved.target.last_sheet = OWN_SHEET;
+        node_print(g_string_append_c(out, ':'), &moved, &style);
+    }
+    return true;
+}
+
+/* NULL unless a reference moves. */
+static char *moved_text(ReferenceMover *mover, const Node *root) {
+    if (root) {
+        survey(mover, root);
+    }
+    if (mover->fate == AREA_STAYS) {
+        return NULL;
+    }
+    GString *text = g_string_new(NULL);
+    node_print(text, root,
+               &(PrintStyle){book_vocabulary(mover->book), mover->at, true, print_moved, mover});
+    return g_string_free(text, false);
+}
+
+bool resizes_move_area(const GArray *resizes, Area *area) {
+    bool moved = false;
+    for (guint i = 0; i < resizes->len; i++) {
+        moved |= move_area(&g_array_index(resizes, TableResize, i), true, area) == AREA_MOVES;
+    }
+    return moved;
+}
+
+char *resizes_move_formula(const GArray *resizes, const Book *book, int32_t sheet, const char *text,
+                           bool applies_by_row) {
+    if (!resizes->len) {
+        return NULL;
+    }
+    ReferenceMover mover = {book, (const TableResize *)resizes->data, resizes->len,
+                            .at.sheet = sheet, .keeps_relative = applies_by_row};
+    Arena arena = {0};
+    char *moved = moved_text(
+        &mover, formula_parse(text, strlen(text), mover.at, book_vocabulary(book), &arena)->root);
+    arena_clear(&arena);
+    return moved;
+}
+
+/* The new text of a cell's formula, or of a name. */
+typedef struct MovedFormula {
+    Address at;
+    const Name *name;
+    char *text;
+} MovedFormula;
+
+static void moved_formula_clear(void *moved) {
+    g_free(((MovedFormula *)moved)->text);
+}
+
+static bool refuse_loss(const ReferenceMover *mover, const char *user, GError **error) {
+    g_autofree char *lost = book_describe(mover->book, mover->lost);
+    return fail(error, FAILURE_CONTENT, "%s refers to %s, which the table would lose", user, lost);
+}
+
+static bool plan_cell(const Book *book, const TableResize *resize, Address at, GArray *moves,
+                      GError **error) {
+    const FormulaId formula = book_formula_at(book, at);
+    const bool inside = area_holds(resize->data, at);
+    if (!formula || (inside && at.row > resize->last_row)) {
+        return true;
+    }
+    const Address above = {at.sheet, at.row - 1, at.column};
+    const bool is_filled = at.row > 0 && book_formula_at(book, above) == formula;
+    ReferenceMover mover = {book, resize, 1, at, .keeps_relative = inside, .is_filled = is_filled};
+    const MovedFormula move = {at, NULL, moved_text(&mover, book_formula(book, formula)->root)};
+    g_array_append_vals(moves, &move, move.text != NULL);
+    if (mover.fate != AREA_LOST) {
+        return true;
+    }
+    g_autofree char *place = book_describe(book, area_of_cell(at));
+    return refuse_loss(&mover, place, error);
+}
+
+static bool plan_moves(const Book *book, const TableResize *resize, GArray *moves, GError **error) {
+    for (int32_t sheet = 0; sheet < book->sheet_count; sheet++) {
+        for (Cursor cursor = cursor_at(book, book_extent(book, sheet)); cursor_next(&cursor);) {
+            if (cursor.slot.note->source && !plan_cell(book, resize, cursor.at, moves, error)) {
+                return false;
+            }
+        }
+    }
+    g_autoptr(GPtrArray) names = book_names(book);
+    for (guint i = 0; i < names->len; i++) {
+        const Name *name = names->pdata[i];
+        ReferenceMover mover = {book, resize, 1, .at.sheet = name->scope, .keeps_relative = true};
+        const MovedFormula move = {
+            .name = name, .text = moved_text(&mover, book_formula(book, name->formula)->root)};
+        g_array_append_vals(moves, &move, move.text != NULL);
+        if (mover.fate == AREA_LOST) {
+            g_autofree char *user = g_strconcat("the name ", name->name, NULL);
+            return refuse_loss(&mover, user, error);
+        }
+    }
+    return true;
+}
+
+static void apply_move(Book *book, const MovedFormula *move) {
+    if (move->name) {
+        book_define_name(book, move->name->name, move->name->scope, move->text, move->name->hidden);
+        return;
+    }
+    const FormulaId formula = book_compile(book, move->text, strlen(move->text), move->at);
+    const Block *block = book_block(book, move->at);
+    if (block) {
+        const Area area = block->kind == BLOCK_SPILL ? area_of_cell(move->at) : block->area;
+        book_set_block(book, (Block){block->kind, area, .formula = formula});
+    } else {
+        book_set_formula(book, move->at, formula);
+    }
+}
+
+static bool refuse_obstacle(const Book *book, Area obstacle, GError **error) {
+    g_autofree char *place = book_describe(book, obstacle);
+    return fail(error, FAILURE_CONTENT, "%s is in the way", place);
+}
+
+static bool check_room(const Book *book, Area room, GError **error) {
+    if (area_is_empty(room)) {
+        return true;
+    }
+    for (Cursor cursor = cursor_at(book, room); cursor_next(&cursor);) {
+        if (cursor.slot.note->source || cursor.slot.value->kind != VALUE_BLANK) {
+            return refuse_obstacle(book, area_of_cell(cursor.at), error);
+        }
+    }
+    const GArray *merges = book_sheet(book, room.sheet)->merges;
+    for (guint i = 0; merges && i < merges->len; i++) {
+        if (!area_is_empty(area_overlap(g_array_index(merges, Area, i), room))) {
+            return refuse_obstacle(book, g_array_index(merges, Area, i), error);
+        }
+    }
+    return !book_touches_table(book, room) ||
+           fail(error, FAILURE_CONTENT, "another table is in the way");
+}
+
+/* Its formula goes on meaning the same cells. */
+static void move_cell(Book *book, Address from, Address to) {
+    const Cell cell = book_cell(book, from);
+    if (cell.formula) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        book_append_formula(book, text, cell.formula, from, true);
+        book_fill_like(book, to, book_compile(book, text->str, text->len, to), from);
+    } else {
+        book_set_value(book, to, cell.value);
+    }
+    book_set_style(book, to, cell.style);
+}
+
+static void resize_column(Book *book, const TableResize *resize, int32_t column) {
+    const int32_t sheet = resize->data.sheet;
+    const int32_t old_last = resize->data.bottom;
+    const int32_t old_end = old_last + resize->has_totals;
+    const bool grows = resize->last_row > old_last;
+    /* Rows that it leaves look like the one below it. */
+    const uint16_t style =
+        book_cell(book, (Address){sheet, grows ? old_last : old_end + 1, column}).style;
+    if (resize->has_totals) {
+        move_cell(book, (Address){sheet, old_end, column},
+                  (Address){sheet, resize->last_row + 1, column});
+    }
+    Address at = {sheet, grows ? old_last + 1 : resize->last_row + 1 + resize->has_totals, column};
+    for (; at.row <= (grows ? resize->last_row : old_end); at.row++) {
+        book_set_value(book, at, value_blank());
+        book_set_style(book, at, style);
+    }
+}
+
+/* A filter hid rows for what they held before. */
+static void show_rows(Book *book, Area area) {
+    const GByteArray *traits = book_sheet(book, area.sheet)->row_traits;
+    for (int32_t row = area.top; traits && row <= area.bottom && (guint)row < traits->len; row++) {
+        traits->data[row] = 0;
+    }
+}
+
+bool book_resize_table(Book *book, const TableDefinition *table, size_t rows, GError **error) {
+    const Area data = table_data_area(table);
+    if (rows + table->has_totals > (size_t)(LIMIT_ROWS - data.top)) {
+        return fail(error, FAILURE_LIMIT, "a sheet has only %d rows", LIMIT_ROWS);
+    }
+    const TableResize resize = {data, data.top + (int32_t)rows - 1, table->has_totals};
+    Area room = table->area;
+    room.top = table->area.bottom + 1;
+    room.bottom = resize.last_row + table->has_totals;
+    g_autoptr(GArray) moves = g_array_new(false, false, sizeof(MovedFormula));
+    g_array_set_clear_func(moves, moved_formula_clear);
+    const bool changes = resize.last_row != data.bottom;
+    if (changes && (!check_room(book, room, error) || !plan_moves(book, &resize, moves, error))) {
+        return false;
+    }
+    for (guint i = 0; i < moves->len; i++) {
+        apply_move(book, &g_array_index(moves, MovedFormula, i));
+    }
+    for (int32_t column = data.left; changes && column <= data.right; column++) {
+        resize_column(book, &resize, column);
+    }
+    show_rows(book, area_span(data, room));
+    book_refill_table(book, table, room.bottom);
+    return true;
+}
