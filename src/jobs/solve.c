@@ -119,6 +119,7 @@ static Report *solve_within(const JobCall *call, SolveSettings settings, Monitor
     report_solution_summary(report, book, model, solution);
     add_notes(report, book, model, solution, options_has(options, "vary"));
     note_stop(report, monitor, settings.seconds);
+    report_set_text(report, "summary", report_summary(report)->str);
     if (outcome_has_point(solution->outcome)) {
         if (reports) {
             add_reports(report, document, model, solution);
