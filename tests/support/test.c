@@ -1,12 +1,23 @@
-/* The test program. Arguments choose the tests whose file or name contains one of them. */
+/* The test program. Arguments choose the tests whose file or name contains one of them.
+ * As many run at once as there are processors, or as TEST_JOBS says. */
 #include "support/test.h"
 
 #include <ftw.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MOST_TESTS = 4096, TIMEOUT_SECONDS = 600, OPEN_FOLDERS = 16 };
+
+/* Shared by the worker processes, each of which takes the next test when it is free. */
+typedef struct Tally {
+    atomic_size_t next;
+    atomic_int passed, failed;
+} Tally;
 
 static struct {
     const TTest *test;
@@ -52,26 +63,49 @@ static bool chosen(const TTest *test, char **words) {
     return !*words;
 }
 
-static SRunner *runner_for(char **words) {
-    SRunner *runner = srunner_create(NULL);
-    TCase *group = NULL;
-    const char *file = "";
-    for (size_t i = 0; i < registered_count; i++) {
-        const TTest *test = registered[i].test;
-        if (!chosen(test, words)) {
-            continue;
-        }
-        if (strcmp(test->file, file) != 0) {
-            file = test->file;
-            Suite *suite = suite_create(g_strrstr(file, "tests/"));
-            group = tcase_create("all");
-            tcase_set_timeout(group, TIMEOUT_SECONDS);
-            suite_add_tcase(suite, group);
-            srunner_add_suite(runner, suite);
-        }
-        tcase_add_loop_test(group, test, 0, registered[i].repeats);
+static void run_test(const TTest *test, int repeats, Tally *tally) {
+    Suite *suite = suite_create(g_strrstr(test->file, "tests/"));
+    TCase *group = tcase_create("all");
+    tcase_set_timeout(group, TIMEOUT_SECONDS);
+    tcase_add_loop_test(group, test, 0, repeats);
+    suite_add_tcase(suite, group);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_SILENT);
+    const int failed = srunner_ntests_failed(runner);
+    TestResult **failures = srunner_failures(runner);
+    for (int i = 0; i < failed; i++) {
+        printf("%s:%d: %s\n", tr_lfile(failures[i]), tr_lno(failures[i]), tr_msg(failures[i]));
     }
-    return runner;
+    fflush(stdout);
+    tally->failed += failed;
+    tally->passed += srunner_ntests_run(runner) - failed;
+    free(failures);
+    srunner_free(runner);
+}
+
+static void work(char **words, Tally *tally) {
+    for (size_t i = tally->next++; i < registered_count; i = tally->next++) {
+        if (chosen(registered[i].test, words)) {
+            run_test(registered[i].test, registered[i].repeats, tally);
+        }
+    }
+}
+
+static void run_workers(char **words, Tally *tally) {
+    const char *jobs = g_getenv("TEST_JOBS");
+    const long count = jobs ? strtol(jobs, NULL, 10) : (long)g_get_num_processors();
+    for (long i = 0; i < count; i++) {
+        if (fork() == 0) {
+            work(words, tally);
+            exit(EXIT_SUCCESS);
+        }
+    }
+    for (int status = 0; wait(&status) > 0;) {
+        if (status != 0) {
+            puts("A process that was running tests has died");
+            tally->failed++;
+        }
+    }
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
@@ -85,17 +119,13 @@ int main(int argc G_GNUC_UNUSED, char **argv) {
     /* GLib sets up a lock at the first error, in a way that ThreadSanitizer takes for a race. */
     g_error_free(g_error_new_literal(G_FILE_ERROR, 0, "first"));
     scratch_root = g_dir_make_tmp("cellsolve-tests-XXXXXX", NULL);
-    SRunner *runner = runner_for(argv + 1);
-    srunner_run_all(runner, CK_SILENT);
-    const int failed = srunner_ntests_failed(runner);
-    const int passed = srunner_ntests_run(runner) - failed;
-    TestResult **failures = srunner_failures(runner);
-    for (int i = 0; i < failed; i++) {
-        printf("%s:%d: %s\n", tr_lfile(failures[i]), tr_lno(failures[i]), tr_msg(failures[i]));
-    }
+    Tally *tally =
+        mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    g_assert(tally != MAP_FAILED);
+    run_workers(argv + 1, tally);
+    const int passed = tally->passed;
+    const int failed = tally->failed;
     printf("%d passed, %d failed\n", passed, failed);
-    free(failures);
-    srunner_free(runner);
     nftw(scratch_root, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     g_free(scratch_root);
     return failed || !passed ? EXIT_FAILURE : EXIT_SUCCESS;

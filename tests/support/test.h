@@ -1,4 +1,4 @@
-/* Check tests that register themselves: TEST(name) { ... }. Each file is one suite. */
+/* Check tests that register themselves: TEST(name) { ... }. */
 #ifndef CELLSOLVE_TESTS_SUPPORT_TEST_H
 #define CELLSOLVE_TESTS_SUPPORT_TEST_H
 
@@ -9,6 +9,15 @@
 
 /* Check's old name for ck_abort_msg would hide fail() of base/system/failure.h. */
 #undef fail
+
+/* Defined under ASan or TSan, whose libraries other programs can't load. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define TEST_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define TEST_SANITIZED
+#endif
+#endif
 
 void test_register(const TTest *test, int repeats);
 
