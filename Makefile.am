@@ -2,8 +2,6 @@ ACLOCAL_AMFLAGS = -I .autotools
 
 include src/sources.am
 include tests/sources.am
-include src/python/python.am
-include src/libreoffice/extension.am
 
 AM_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE $(DEPENDENCY_CFLAGS)
 # Fused multiply-adds would make results depend on the processor.
@@ -88,3 +86,6 @@ EXTRA_DIST = README README.md bootstrap samples .clang-format .clang-tidy \
 # In EXTRA_DIST, the folder would be taken for the target of its name.
 dist-hook:
 	cp -Rf $(srcdir)/docs $(distdir)
+
+include src/python/python.am
+include src/libreoffice/extension.am

@@ -14,6 +14,8 @@ AC_PROG_CC
 AM_PROG_AR
 AC_SUBST([AR_FLAGS], [cr])
 LT_INIT([disable-static pic-only])
+AM_PATH_PYTHON([3.10], [], [:])
+AM_CONDITIONAL([HAVE_PYTHON], [test "$PYTHON" != :])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
@@ -36,6 +38,9 @@ AC_DEFUN([NEED_LIBRARY], [
 
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install pkg-config])])
 missing= modules= libraries=
+AC_CHECK_PROG([HAVE_ZIP], [zip], [yes], [no])
+AS_IF([test $HAVE_ZIP = no], [missing="
+  zip, to pack the LibreOffice extension: install zip"])
 NEED_MODULE([libglib2.0-dev], [glib-2.0 >= 2.68])
 NEED_MODULE([libxml2-dev], [libxml-2.0])
 NEED_MODULE([libicu-dev], [icu-uc])
@@ -56,6 +61,18 @@ NEED_LIBRARY([libsuitesparse-dev], [suitesparse/amd.h], [amd], [amd_order])
 NEED_LIBRARY([libsuitesparse-dev], [suitesparse/ldl.h], [ldl], [ldl_symbolic])
 AS_IF([test -n "$missing"],
   [AC_MSG_ERROR([libraries are missing (the packages are Debian's and Ubuntu's):$missing])])
+
+dnl Calls from outside POSIX, or that some systems leave out. MADV_HUGEPAGE is tested where it is
+dnl used, and what is read from /proc and /sys may be absent.
+AC_CHECK_FUNCS([closefrom memmem mempcpy memrchr posix_fallocate], [],
+  [AC_MSG_ERROR([the C library lacks $ac_func; glibc 2.34 and later have all that is needed])])
+AC_MSG_CHECKING([for Linux's extended attributes])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <sys/xattr.h>]],
+    [[return getxattr("", "", 0, 0) + fsetxattr(0, "", "", 0, 0) + fremovexattr(0, "");]])],
+  [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_WARN([a file that is saved over will keep its mode, but not its access control list])
+   AC_DEFINE([WITHOUT_XATTR])])
 
 dnl As system folders, so that our warnings don't apply to other people's headers.
 AC_SUBST([DEPENDENCY_CFLAGS], [`$PKG_CONFIG --cflags "$modules" | sed 's/^-I/-isystem /; s/ -I/ -isystem /g'`])
