@@ -2,6 +2,7 @@
 
 #include "base/system/limits.h"
 #include "base/text/number_text.h"
+#include "xlsx/xml/known_tags.h"
 
 #include <string.h>
 
@@ -77,9 +78,9 @@ static Scope start_row(XmlStream *stream, RowParser *parser, Attributes attribut
     if (number.begin && (row < 1 || row > LIMIT_ROWS)) {
         fail_on(stream, "is not the number of a row", number);
     }
-    parser->row = (ParsedRow){
-        .place = {.row = number.begin ? row - 1 : -1, .tag_end = xml_stream_offset(stream)},
-        .hidden = chars_true(attribute(attributes, "hidden"))};
+    parser->row =
+        (ParsedRow){.place = {.row = number.begin ? row - 1 : -1, .tag_end = stream->offset},
+                    .hidden = chars_true(attribute(attributes, "hidden"))};
     parser->row.place.cells_end = parser->row.place.tag_end + 1;
     return SCOPE_ROW;
 }
@@ -135,7 +136,7 @@ static Scope start_cell(XmlStream *stream, RowParser *parser, Attributes attribu
         batch->cell_room = MAX(2 * batch->cell_room, FIRST_CELL_ROOM);
         batch->cells = g_renew(ParsedCell, batch->cells, batch->cell_room);
     }
-    const uint32_t tag_end = xml_stream_offset(stream);
+    const uint32_t tag_end = stream->offset;
     parser->cell = &batch->cells[batch->cell_count++];
     *parser->cell = (ParsedCell){.place = {.tag_end = tag_end, .content_end = tag_end + 1},
                                  .row = -1,
@@ -184,7 +185,7 @@ static void start_block(XmlStream *stream, RowParser *parser, Attributes attribu
 static Scope start_formula(XmlStream *stream, RowParser *parser, Attributes attributes) {
     ParsedCell *cell = parser->cell;
     cell->place.flags |= PLACE_FORMULA;
-    cell->place.formula_tag_end = xml_stream_offset(stream);
+    cell->place.formula_tag_end = stream->offset;
     if (!attributes.count) {
         return SCOPE_FORMULA;
     }
@@ -223,14 +224,14 @@ static Scope start_in_root(XmlStream *stream, RowParser *parser, const char *nam
         if (parser->batch->landmarks.data_end) {
             xml_stream_fail(stream, FAILURE_CONTENT, "it has two lists of rows");
         }
-        parser->batch->landmarks.data_tag_end = xml_stream_offset(stream);
+        parser->batch->landmarks.data_tag_end = stream->offset;
         return SCOPE_DATA;
     }
     if (strcmp(name, "dimension") == 0 && !parser->batch->landmarks.data_end) {
-        parser->batch->landmarks.dimension_tag_end = xml_stream_offset(stream);
+        parser->batch->landmarks.dimension_tag_end = stream->offset;
     }
     if (strcmp(name, "sheetFormatPr") == 0) {
-        parser->batch->landmarks.format_tag_end = xml_stream_offset(stream);
+        parser->batch->landmarks.format_tag_end = stream->offset;
     }
     if (strcmp(name, "autoFilter") == 0 && read_area(parser, attributes, "ref", &parser->filter)) {
         return SCOPE_FILTER;
@@ -250,8 +251,7 @@ static void read_list_entry(const XmlStream *stream, RowParser *parser, Scope li
     } else if (list == SCOPE_COLUMNS) {
         const ColumnStyle columns = {chars_index(attribute(attributes, "min")) - 1,
                                      chars_index(attribute(attributes, "max")) - 1,
-                                     read_style(attribute(attributes, "style")),
-                                     xml_stream_offset(stream)};
+                                     read_style(attribute(attributes, "style")), stream->offset};
         g_array_append_val(parser->batch->column_styles, columns);
     }
 }
@@ -298,7 +298,7 @@ static void on_text(XmlStream *stream, Chars text) {
     if (parser->batch->text->len - parser->text_start > MOST_TEXT_BYTES) {
         xml_stream_fail(stream, FAILURE_LIMIT,
                         "the text near byte %u is longer than the limit of %d characters",
-                        xml_stream_offset(stream), LIMIT_TEXT_LENGTH);
+                        stream->offset, LIMIT_TEXT_LENGTH);
     }
 }
 
@@ -344,21 +344,22 @@ static void on_end(XmlStream *stream) {
     RowParser *parser = stream->data;
     const Scope scope = parser->scopes[stream->depth];
     if (scope == SCOPE_FORMULA || scope == SCOPE_VALUE || scope == SCOPE_INLINE_STRING) {
-        end_in_cell(parser, scope, xml_stream_offset(stream));
+        end_in_cell(parser, scope, stream->offset);
     } else if (scope == SCOPE_CELL) {
-        parser->row.place.cells_end = xml_stream_offset(stream);
+        parser->row.place.cells_end = stream->offset;
     } else if (scope == SCOPE_ROW) {
         g_array_append_val(parser->batch->rows, parser->row);
     } else if (scope == SCOPE_SHARED_STRING) {
         const Excerpt text = finish_text(parser);
         g_array_append_val(parser->batch->strings, text);
     } else if (scope == SCOPE_DATA) {
-        parser->batch->landmarks.data_end = xml_stream_offset(stream);
+        parser->batch->landmarks.data_end = stream->offset;
     }
 }
 
 RowBatch row_batch_new(void) {
-    return (RowBatch){.text = g_string_new(NULL),
+    return (RowBatch){.known = known_tags_new(),
+                      .text = g_string_new(NULL),
                       .strings = g_array_new(false, false, sizeof(Excerpt)),
                       .rows = g_array_new(false, false, sizeof(ParsedRow)),
                       .blocks = g_array_new(false, false, sizeof(Block)),
@@ -376,6 +377,7 @@ static void for_each_list(const RowBatch *batch, void (*action)(GArray *list)) {
 }
 
 void row_batch_clear(RowBatch *batch) {
+    known_tags_free(batch->known);
     g_free(batch->cells);
     g_string_free(batch->text, true);
     for_each_list(batch, g_array_unref);
@@ -385,12 +387,19 @@ static void empty_list(GArray *list) {
     g_array_set_size(list, 0);
 }
 
-bool row_batch_parse(RowBatch *batch, XmlInput slice, int32_t sheet, GError **error) {
-    static const XmlHandler handler = {on_start, on_end, on_text};
+static RowParser *start_parser(RowParser *parser, RowBatch *batch, int32_t sheet) {
     batch->cell_count = 0;
     batch->landmarks = (Landmarks){0};
     g_string_truncate(batch->text, 0);
     for_each_list(batch, empty_list);
-    RowParser parser = {.batch = batch, .sheet = sheet, .scopes = {SCOPE_OUTSIDE}};
-    return xml_stream_parse(slice, &handler, &parser, error);
+    *parser = (RowParser){.batch = batch, .sheet = sheet, .scopes = {SCOPE_OUTSIDE}};
+    return parser;
+}
+
+bool row_batch_parse(RowBatch *batch, XmlInput slice, int32_t sheet, GError **error) {
+    static const XmlHandler handler = {on_start, on_end, on_text};
+    RowParser parser;
+    return known_tags_replay(batch->known, slice, &handler, start_parser(&parser, batch, sheet)) ||
+           xml_stream_parse(slice, &handler, start_parser(&parser, batch, sheet), batch->known,
+                            error);
 }

@@ -47,6 +47,7 @@ typedef struct RowBatch {
     GArray *blocks;  /* Blocks, without their formulas */
     GArray *merges, *filters, *column_styles;
     Landmarks landmarks;
+    KnownTags *known; /* from the earlier slices */
 } RowBatch;
 
 RowBatch row_batch_new(void);

@@ -145,11 +145,44 @@ static bool needs_escape(const char *at, const char *end, bool in_attribute) {
     }
 }
 
+static const struct {
+    char character;
+    const char *text;
+} ENTITIES[] = {{'&', "&amp;"},  {'>', "&gt;"},    {'<', "&lt;"}, {'"', "&quot;"},
+                {'\n', "&#10;"}, {'\'', "&apos;"}, {'\t', "&#9;"}};
+
+const char *markup_read_entity(Chars text, char *character) {
+    for (size_t i = 0; *text.begin == '&' && i < G_N_ELEMENTS(ENTITIES); i++) {
+        const char *at = text.begin, *wanted = ENTITIES[i].text;
+        for (; *wanted && at != text.end && *at == *wanted; at++) {
+            wanted++;
+        }
+        if (!*wanted) {
+            *character = ENTITIES[i].character;
+            return at;
+        }
+    }
+    return NULL;
+}
+
+const char *markup_literal_end(Chars text) {
+    const char *at = text.begin;
+    while (at != text.end &&
+           (*at == '\t' || *at == '\n' || *at == '>' ||
+            ((signed char)*at < 0 && (*at != '\xEF' || !is_noncharacter(at, text.end))))) {
+        at++;
+    }
+    g_utf8_validate_len(text.begin, (size_t)(at - text.begin), &at);
+    return at;
+}
+
 static void append_escape(GString *out, gunichar character) {
-    static const char *const entities[] = {['&'] = "&amp;",  ['<'] = "&lt;",   ['>'] = "&gt;",
-                                           ['"'] = "&quot;", ['\n'] = "&#10;", ['\t'] = "&#9;"};
-    if (character < G_N_ELEMENTS(entities) && entities[character]) {
-        g_string_append(out, entities[character]);
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(ENTITIES) && (gunichar)ENTITIES[i].character != character) {
+        i++;
+    }
+    if (i < G_N_ELEMENTS(ENTITIES)) {
+        g_string_append(out, ENTITIES[i].text);
     } else {
         g_string_append_printf(out, "_x%04X_", character);
     }
@@ -261,8 +294,7 @@ bool tag_is(Chars tag, const char *local_name) {
     return chars_are((Chars){tag_prefix(tag).end, tag_name(tag).end}, local_name);
 }
 
-/* Takes the next attribute off the front of `rest`. */
-static bool next_attribute(Chars *rest, Chars *name, Chars *value) {
+bool tag_next_attribute(Chars *rest, Chars *name, Chars *value) {
     const char *equals = memchr(rest->begin, '=', chars_length(*rest));
     if (!equals) {
         return false;
@@ -276,7 +308,7 @@ static bool next_attribute(Chars *rest, Chars *name, Chars *value) {
 
 Chars tag_attribute(Chars tag, const char *wanted) {
     Chars rest = {tag_name(tag).end, tag.end}, name, value;
-    while (next_attribute(&rest, &name, &value)) {
+    while (tag_next_attribute(&rest, &name, &value)) {
         if (chars_are(name, wanted)) {
             return value;
         }
@@ -286,7 +318,8 @@ Chars tag_attribute(Chars tag, const char *wanted) {
 
 void tag_append_without(GString *out, Chars tag, const char *const *names) {
     Chars rest = {tag_name(tag).end, tag.end}, name, value;
-    for (const char *start = rest.begin; next_attribute(&rest, &name, &value); start = rest.begin) {
+    for (const char *start = rest.begin; tag_next_attribute(&rest, &name, &value);
+         start = rest.begin) {
         for (const char *const *unwanted = names; *unwanted; unwanted++) {
             if (chars_are(name, *unwanted)) {
                 chars_append(out, (Chars){tag.begin, start});

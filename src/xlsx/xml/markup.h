@@ -54,6 +54,10 @@ void markup_escape_tail(GString *out, size_t start);
 void markup_append_element(GString *out, const char *name, Chars text);
 /* Appends ` name="value"`, escaped likewise. */
 void markup_append_attribute(GString *out, const char *name, const char *value);
+/* If the text begins with an entity that these calls write, gives its character and its end. */
+const char *markup_read_entity(Chars text, char *character);
+/* The end of the tabs, line feeds, ">" and sound characters beyond ASCII at the start of a text. */
+const char *markup_literal_end(Chars text);
 /* Undoes _xHHHH_ in place, and returns the new length. */
 size_t markup_unescape(char *text, size_t length);
 /* Appends elements, with the prefix, such as "x:", before the name in each tag. */
@@ -68,6 +72,8 @@ Chars tag_name(Chars tag);
 /* With its colon; empty if there is none. */
 Chars tag_prefix(Chars tag);
 bool tag_is(Chars tag, const char *local_name);
+/* Takes the next attribute off the front of `rest`, which is a tag from the end of its name on. */
+bool tag_next_attribute(Chars *rest, Chars *name, Chars *value);
 /* The attribute's value as it is written; begins at NULL if there is none. */
 Chars tag_attribute(Chars tag, const char *wanted);
 /* Appends the tag without the attributes in a list that ends with NULL. */

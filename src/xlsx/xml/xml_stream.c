@@ -1,6 +1,7 @@
 #include "xlsx/xml/xml_stream.h"
 
 #include "base/system/limits.h"
+#include "xlsx/xml/known_tags.h"
 
 #include <libxml/parser.h>
 #include <pthread.h>
@@ -11,6 +12,14 @@ enum { POINTERS_PER_ATTRIBUTE = 5, POINTERS_PER_NAMESPACE = 2, DECLARATION_MOST 
 #define TOO_MANY_ATTRIBUTES "an element has more attributes than the limit of %d"
 
 G_STATIC_ASSERT(sizeof(XmlAttribute) == POINTERS_PER_ATTRIBUTE * sizeof(xmlChar *));
+
+typedef struct Parse {
+    XmlStream stream;
+    XmlInput input, unread;
+    xmlParserCtxt *parser;
+    KnownTags *known;
+    int namespaces[LIMIT_XML_DEPTH + 1]; /* in scope at each depth */
+} Parse;
 
 static void note_failure(XmlStream *stream, Failure kind, const char *message) {
     if (!stream->error) {
@@ -24,50 +33,101 @@ void xml_stream_fail(XmlStream *stream, Failure kind, const char *format, ...) {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     note_failure(stream, kind, message);
-    /* xmlStopParser would free the text that the running callback still points into. */
-    ((xmlParserCtxt *)stream->parser)->disableSAX = true;
 }
 
-uint32_t xml_stream_offset(const XmlStream *stream) {
-    const xmlParserInput *input = ((const xmlParserCtxt *)stream->parser)->input;
-    return stream->origin + (uint32_t)input->consumed + (uint32_t)(input->cur - input->base);
+static size_t bytes_parsed(xmlParserCtxt *parser) {
+#if LIBXML_VERSION >= 21500
+    unsigned long position = 0;
+    xmlCtxtGetInputPosition(parser, 0, NULL, NULL, NULL, &position);
+    return position;
+#else
+    return parser->input->consumed + (size_t)(parser->input->cur - parser->input->base);
+#endif
 }
 
+/* Sets the stream's offset, and splits the piece of the input that is being parsed there. */
+static Chars locate(Parse *parse, Chars *rest) {
+    const XmlInput input = parse->input;
+    size_t position = bytes_parsed(parse->parser);
+    parse->stream.offset = input.offset + (uint32_t)(position - chars_length(input.opening));
+    const Chars pieces[] = {input.opening, input.body, input.closing};
+    for (size_t i = 0; i < G_N_ELEMENTS(pieces); position -= chars_length(pieces[i++])) {
+        if (position && position <= chars_length(pieces[i])) {
+            *rest = (Chars){pieces[i].begin + position, pieces[i].end};
+            return (Chars){pieces[i].begin, rest->begin};
+        }
+    }
+    return *rest = (Chars){0};
+}
+
+/* libxml2 reports a start tag before it looks for the tag's end. */
+static bool closes_tag(Chars rest) {
+    const size_t slash = chars_length(rest) && *rest.begin == '/';
+    return chars_length(rest) > slash && rest.begin[slash] == '>';
+}
+
+/* After a failure the callbacks do nothing, and the input ends. xmlStopParser would free the text
+ * that a running callback still points into. */
 static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GNUC_UNUSED,
-                     const xmlChar *uri G_GNUC_UNUSED, int namespace_count G_GNUC_UNUSED,
+                     const xmlChar *uri G_GNUC_UNUSED, int namespace_count,
                      const xmlChar **namespaces G_GNUC_UNUSED, int count,
                      int defaulted G_GNUC_UNUSED, const xmlChar **attributes) {
-    XmlStream *stream = data;
+    Parse *parse = data;
+    XmlStream *stream = &parse->stream;
+    if (stream->error) {
+        return;
+    }
     if (++stream->depth > LIMIT_XML_DEPTH) {
         xml_stream_fail(stream, FAILURE_LIMIT, "elements are nested past the limit of %d",
                         LIMIT_XML_DEPTH);
         return;
     }
-    if (count > LIMIT_XML_ATTRIBUTES) {
+    parse->namespaces[stream->depth] = parse->namespaces[stream->depth - 1] + namespace_count;
+    if (MAX(count, parse->namespaces[stream->depth]) > LIMIT_XML_ATTRIBUTES) {
         xml_stream_fail(stream, FAILURE_LIMIT, TOO_MANY_ATTRIBUTES, LIMIT_XML_ATTRIBUTES);
         return;
     }
-    stream->handler.start(stream, (const char *)name, (const XmlAttribute *)attributes, count);
+    Chars rest;
+    const Chars parsed = locate(parse, &rest);
+    const XmlAttribute *list = (const XmlAttribute *)attributes;
+    if (!closes_tag(rest)) {
+        parse->known = NULL;
+    } else if (parse->known) {
+        const Chars tag = stream->depth == 1 ? parsed : tag_ending_at(parsed.end);
+        known_tags_note_start(parse->known, stream->depth, tag, (const char *)name, list, count);
+    }
+    stream->handler.start(stream, (const char *)name, list, count);
 }
 
 static void on_end(void *data, const xmlChar *name G_GNUC_UNUSED,
                    const xmlChar *prefix G_GNUC_UNUSED, const xmlChar *uri G_GNUC_UNUSED) {
-    XmlStream *stream = data;
+    Parse *parse = data;
+    XmlStream *stream = &parse->stream;
+    if (stream->error) {
+        return;
+    }
+    Chars rest;
+    const Chars parsed = locate(parse, &rest);
+    if (parse->known && parsed.end) {
+        known_tags_note_end(parse->known, stream->depth, tag_ending_at(parsed.end));
+    }
     stream->handler.end(stream);
     stream->depth--;
 }
 
 static void on_text(void *data, const xmlChar *text, int length) {
-    XmlStream *stream = data;
-    stream->handler.text(stream, (Chars){(const char *)text, (const char *)text + length});
+    XmlStream *stream = &((Parse *)data)->stream;
+    if (!stream->error) {
+        stream->handler.text(stream, (Chars){(const char *)text, (const char *)text + length});
+    }
 }
 
 static void on_doctype(void *data, const xmlChar *name G_GNUC_UNUSED,
                        const xmlChar *public_id G_GNUC_UNUSED,
                        const xmlChar *system_id G_GNUC_UNUSED) {
-    XmlStream *stream = data;
-    note_failure(stream, FAILURE_CONTENT, "it has a DOCTYPE, which workbooks may not have");
-    xmlStopParser(stream->parser);
+    Parse *parse = data;
+    note_failure(&parse->stream, FAILURE_CONTENT, "it has a DOCTYPE, which workbooks may not have");
+    xmlStopParser(parse->parser);
 }
 
 #if LIBXML_VERSION >= 21200
@@ -75,29 +135,35 @@ static void on_error(void *data, const xmlError *fault) {
 #else
 static void on_error(void *data, xmlError *fault) {
 #endif
-    XmlStream *stream = data;
+    Parse *parse = data;
+    XmlStream *stream = &parse->stream;
     if (fault->level == XML_ERR_FATAL && !stream->error) {
         g_autofree char *cause = g_utf8_make_valid(fault->message ? fault->message : "", -1);
         cause[strcspn(cause, "\n")] = '\0';
+        locate(parse, &(Chars){0});
         fail(&stream->error, FAILURE_CONTENT, "the XML is malformed near byte %u: %s",
-             xml_stream_offset(stream), cause);
+             stream->offset, cause);
     }
 }
 
-/* libxml2 takes quadratic time over a tag's attributes, so they are counted while it reads. Its
- * table of them is at most a little over twice what it needs. */
-static bool has_too_many_attributes(const xmlParserCtxt *parser) {
+/* Before 2.12, libxml2 takes quadratic time over a tag's attributes, so they are counted while it
+ * reads. Its table of them is at most a little over twice what it needs. */
+static bool has_too_many_attributes(const xmlParserCtxt *parser G_GNUC_UNUSED) {
+#if LIBXML_VERSION >= 21200
+    return false;
+#else
     return parser && (parser->maxatts > 3 * POINTERS_PER_ATTRIBUTE * LIMIT_XML_ATTRIBUTES ||
                       parser->nsNr > POINTERS_PER_NAMESPACE * LIMIT_XML_ATTRIBUTES);
+#endif
 }
 
 static int on_read(void *data, char *out, int wanted) {
-    XmlStream *stream = data;
-    if (has_too_many_attributes(stream->parser) && !stream->error) {
-        fail(&stream->error, FAILURE_LIMIT, TOO_MANY_ATTRIBUTES, LIMIT_XML_ATTRIBUTES);
+    Parse *parse = data;
+    XmlStream *stream = &parse->stream;
+    if (has_too_many_attributes(parse->parser)) {
+        xml_stream_fail(stream, FAILURE_LIMIT, TOO_MANY_ATTRIBUTES, LIMIT_XML_ATTRIBUTES);
     }
-    Chars *const sources[] = {&stream->unread.opening, &stream->unread.body,
-                              &stream->unread.closing};
+    Chars *const sources[] = {&parse->unread.opening, &parse->unread.body, &parse->unread.closing};
     size_t given = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(sources) && !stream->error; i++) {
         const size_t count = MIN(chars_length(*sources[i]), (size_t)wanted - given);
@@ -117,7 +183,8 @@ static bool starts_as_utf8(Chars text) {
            (*text.begin == '<' || *text.begin == '\xEF' || g_ascii_isspace(*text.begin));
 }
 
-bool xml_stream_parse(XmlInput input, const XmlHandler *handler, void *data, GError **error) {
+bool xml_stream_parse(XmlInput input, const XmlHandler *handler, void *data, KnownTags *known,
+                      GError **error) {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
     pthread_once(&started, xmlInitParser);
     if (!starts_as_utf8(input.opening.begin ? input.opening : input.body)) {
@@ -131,23 +198,23 @@ bool xml_stream_parse(XmlInput input, const XmlHandler *handler, void *data, GEr
                                .cdataBlock = on_text,
                                .internalSubset = on_doctype,
                                .serror = on_error};
-    XmlStream stream = {.data = data,
-                        .handler = *handler,
-                        .unread = input,
-                        .origin = input.offset - (uint32_t)chars_length(input.opening)};
-    stream.parser =
-        xmlCreateIOParserCtxt(&callbacks, &stream, on_read, NULL, &stream, XML_CHAR_ENCODING_NONE);
-    if (!stream.parser) {
+    Parse parse = {.stream = {.data = data, .handler = *handler},
+                   .input = input,
+                   .unread = input,
+                   .known = known};
+    parse.parser =
+        xmlCreateIOParserCtxt(&callbacks, &parse, on_read, NULL, &parse, XML_CHAR_ENCODING_NONE);
+    if (!parse.parser) {
         return fail(error, FAILURE_LIMIT, "there isn't enough memory to read it");
     }
     /* Without a DOCTYPE there are only XML's own five entities to replace. */
-    xmlCtxtUseOptions(stream.parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_IGNORE_ENC);
-    if (xmlParseDocument(stream.parser) != 0) {
-        note_failure(&stream, FAILURE_CONTENT, "the XML is malformed");
+    xmlCtxtUseOptions(parse.parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_IGNORE_ENC);
+    if (xmlParseDocument(parse.parser) != 0) {
+        note_failure(&parse.stream, FAILURE_CONTENT, "the XML is malformed");
     }
-    xmlFreeParserCtxt(stream.parser);
-    if (stream.error) {
-        g_propagate_error(error, stream.error);
+    xmlFreeParserCtxt(parse.parser);
+    if (parse.stream.error) {
+        g_propagate_error(error, parse.stream.error);
         return false;
     }
     return true;

@@ -6,6 +6,7 @@
 #include "xlsx/xml/markup.h"
 
 typedef struct XmlStream XmlStream;
+typedef struct KnownTags KnownTags;
 
 /* Laid out as libxml2 passes it. */
 typedef struct XmlAttribute {
@@ -29,17 +30,16 @@ typedef struct XmlInput {
 struct XmlStream {
     void *data;
     int depth;
+    /* In `start`, where the tag's closing ">" or "/>" is; in `end`, just past the element. */
+    uint32_t offset;
     /* The rest is private. */
     XmlHandler handler;
-    XmlInput unread;
-    uint32_t origin;
-    void *parser;
     GError *error;
 };
 
-bool xml_stream_parse(XmlInput input, const XmlHandler *handler, void *data, GError **error);
-/* In `start`, where the tag's closing ">" or "/>" is; in `end`, just past the element. */
-uint32_t xml_stream_offset(const XmlStream *stream);
+/* Adds the tags that it meets to `known`, unless that is NULL. */
+bool xml_stream_parse(XmlInput input, const XmlHandler *handler, void *data, KnownTags *known,
+                      GError **error);
 /* Ends the parse with a failure. */
 void xml_stream_fail(XmlStream *stream, Failure kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

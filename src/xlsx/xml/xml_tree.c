@@ -40,7 +40,7 @@ static void on_start(XmlStream *stream, const char *name, const XmlAttribute *at
     *element = (Element){.name = keep(tree, chars_of(name)),
                          .attributes = keep_attributes(tree, attributes, count),
                          .parent = builder->open,
-                         .tag = tag_ending_at(tree->xml + xml_stream_offset(stream))};
+                         .tag = tag_ending_at(tree->xml + stream->offset)};
     Element **link = builder->previous ? &builder->previous->next
                      : builder->open   ? &builder->open->first
                                        : &tree->root;
@@ -53,7 +53,7 @@ static void on_end(XmlStream *stream) {
     Builder *builder = stream->data;
     Element *element = builder->open;
     element->text = element->first ? "" : keep(builder->tree, chars_of(builder->text->str));
-    element->end = builder->tree->xml + xml_stream_offset(stream);
+    element->end = builder->tree->xml + stream->offset;
     builder->previous = element;
     builder->open = element->parent;
 }
@@ -71,7 +71,7 @@ static bool parse(XmlTree *tree, GError **error) {
     Builder builder = {.tree = tree, .text = text};
     return xml_make_utf8(&tree->xml, &tree->size, error) &&
            xml_stream_parse((XmlInput){.body = {tree->xml, tree->xml + tree->size}}, &handler,
-                            &builder, error);
+                            &builder, NULL, error);
 }
 
 XmlTree *xml_tree_read(const Package *package, const char *name, GError **error) {

@@ -11,6 +11,7 @@ enum {
     FLAG_UTF8_NAME = 1 << 11,
     FIRST_DOS_DATE = 0x00210000, /* 1 January 1980, so that the bytes don't depend on the clock */
     MEMORY_LEVEL = 8,
+    HISTORY_BITS = 12, /* rows repeat their neighbours, so this packs both faster and tighter */
     PACKING_STEP = 1 << 16,
 };
 
@@ -31,6 +32,7 @@ Packed pack_piece(const char *bytes, size_t size, bool last) {
     struct isal_zstream *stream = &deflater->stream;
     isal_deflate_init(stream);
     stream->level = 1;
+    stream->hist_bits = HISTORY_BITS;
     stream->level_buf = deflater->work;
     stream->level_buf_size = sizeof deflater->work;
     stream->next_in = (uint8_t *)bytes;
