@@ -47,7 +47,8 @@ Document *document_open_bytes(GBytes *bytes, const char *name, GError **error) {
     book_review_results(book, source->converted_from != NULL);
     Document *document = g_new(Document, 1);
     const int32_t styles = MAX((int32_t)source->format_kinds->len, 1);
-    *document = (Document){book, appearance_new(book, styles), source, .name = g_strdup(name)};
+    *document = (Document){book, appearance_new(book, styles), source, .name = g_strdup(name),
+                           .on_disk = g_bytes_ref(bytes)};
     return document;
 }
 
@@ -56,7 +57,6 @@ Document *document_open(const char *path, GError **error) {
     Document *document = bytes ? document_open_bytes(bytes, path, error) : NULL;
     if (document) {
         document->origin = origin_locate(path);
-        document->on_disk = g_bytes_ref(bytes);
         book_set_path(document->book, document->origin ? document->origin : path);
     }
     return document;
@@ -90,13 +90,22 @@ const char *document_extension(const Document *document) {
     return document && document->source ? source_extension(document->source) : ".xlsx";
 }
 
+/* NULL for one of the file's own. */
+static const Style *added_style(const Document *document, uint16_t style) {
+    const GArray *styles = document->appearance->styles;
+    const guint added = (guint)(style - document->appearance->first_style);
+    return added < styles->len ? &g_array_index(styles, Style, added) : NULL;
+}
+
 static bool style_is(const Document *document, uint16_t style, FormatKind kind) {
-    const Appearance *appearance = document->appearance;
-    const guint added = (guint)(style - appearance->first_style);
-    if (added < appearance->styles->len) {
-        return format_kinds(g_array_index(appearance->styles, Style, added).number_format) & kind;
-    }
-    return source_style_is(document->source, style, kind);
+    const Style *added = added_style(document, style);
+    return added ? format_kinds(added->number_format) & kind
+                 : source_style_is(document->source, style, kind);
+}
+
+const char *document_style_code(const Document *document, uint16_t style) {
+    const Style *added = added_style(document, style);
+    return added ? added->number_format : source_style_code(document->source, style);
 }
 
 bool document_style_is_date(const Document *document, uint16_t style) {
@@ -138,6 +147,10 @@ Outdated *document_outdated(const Document *document) {
 
 const char *document_origin(const Document *document) {
     return document->origin;
+}
+
+GBytes *document_stored_bytes(const Document *document) {
+    return document->on_disk;
 }
 
 GBytes *document_save_bytes(const Document *document, GError **error) {

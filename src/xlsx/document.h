@@ -29,6 +29,8 @@ const char *document_extension(const Document *document);
 /* Whether a Cell.style shows numbers as dates or times, or as percentages. */
 bool document_style_is_date(const Document *document, uint16_t style);
 bool document_style_is_percent(const Document *document, uint16_t style);
+/* Its number format; NULL for General. Of a built-in format it gives one of the same kind. */
+const char *document_style_code(const Document *document, uint16_t style);
 
 /* For the document's book and its copies, as long as the document lasts. */
 EntryRules document_entry_rules(const Document *document);
@@ -39,6 +41,9 @@ Outdated *document_outdated(const Document *document);
 void document_add_stale_pivots(const Document *document, Book *book, Outdated *outdated);
 /* The file that it was opened from, as origin_locate gives it, or NULL. */
 const char *document_origin(const Document *document);
+/* The file as it was read, or last saved over its origin; NULL for a new workbook. The document
+ * owns it. */
+GBytes *document_stored_bytes(const Document *document);
 
 /* These store the values that the cells hold, so calculate first. Of an opened file only what
  * changed is rewritten. A document can be edited and saved any number of times. */

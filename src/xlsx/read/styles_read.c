@@ -122,6 +122,11 @@ bool styles_read(Source *source, Book *book, GError **error) {
     return true;
 }
 
+const char *source_style_code(const Source *source, guint style) {
+    const bool exists = source && style < source->formats->len;
+    return exists ? g_array_index(source->formats, CellFormat, style).code : NULL;
+}
+
 bool source_style_is(const Source *source, guint style, FormatKind kind) {
     return source && style < source->format_kinds->len &&
            (source->format_kinds->data[style] & kind);

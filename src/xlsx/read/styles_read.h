@@ -13,6 +13,8 @@ typedef enum FormatKind {
 /* The FormatKind bits of a code such as "0.0%"; NULL is the general format. */
 uint8_t format_kinds(const char *code);
 bool styles_read(Source *source, Book *book, GError **error);
+/* NULL for the general format, for no source, and for a style that it lacks. */
+const char *source_style_code(const Source *source, guint style);
 /* False for no source, and for a style that it lacks. */
 bool source_style_is(const Source *source, guint style, FormatKind kind);
 
