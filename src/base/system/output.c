@@ -5,14 +5,14 @@
 #include <glib/gstdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
+#ifndef WITHOUT_XATTR
+#include <sys/xattr.h>
+#endif
 
 /* The functions here return 0 or an errno. */
 
 enum { MOST_LINKS = 40, NEW_FILE_MODE = 0666, PRIVATE_MODE = 0600, PERMISSION_BITS = 07777 };
-
-static const char ACCESS_LIST[] = "system.posix_acl_access";
 
 typedef struct Content {
     const char *bytes;
@@ -63,12 +63,14 @@ static char *follow_links(const char *path) {
 
 /* Only root may give a file away, and some file systems have no permissions to set. Whatever can't
  * be kept leaves the file more private than it was, never less. */
-static void keep_permissions(int file, const char *old_path, const struct stat *old) {
+static void keep_permissions(int file, const char *old_path G_GNUC_UNUSED, const struct stat *old) {
     mode_t mode = old->st_mode & PERMISSION_BITS;
     if (fchown(file, old->st_uid, old->st_gid) != 0 && fchown(file, (uid_t)-1, old->st_gid) != 0) {
         mode &= (mode_t)~S_IRWXG | (mode & S_IRWXO) << 3;
     }
     fchmod(file, mode);
+#ifndef WITHOUT_XATTR
+    static const char ACCESS_LIST[] = "system.posix_acl_access";
     const ssize_t size = getxattr(old_path, ACCESS_LIST, NULL, 0);
     g_autofree char *list = g_malloc((size_t)MAX(size, 0));
     if (size > 0 && getxattr(old_path, ACCESS_LIST, list, (size_t)size) == size) {
@@ -76,6 +78,7 @@ static void keep_permissions(int file, const char *old_path, const struct stat *
     } else {
         fremovexattr(file, ACCESS_LIST);
     }
+#endif
 }
 
 /* Makes the rename last through a loss of power, where the file system can. */

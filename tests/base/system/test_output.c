@@ -6,19 +6,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mount.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#endif
 
 enum { NEW_SIZE = 1 << 20, NOBODY = 65534 };
 static const char OLD[] = "old content", TARGET[] = "target";
@@ -62,6 +64,7 @@ static bool fails_cleanly(int cause) {
            count_files() == 1;
 }
 
+#ifdef __linux__
 /* Makes one system call of this process give an error, or end it. */
 static bool intercept(int call, uint32_t action) {
     struct sock_filter steps[] = {
@@ -101,6 +104,7 @@ static bool fill_disk(int variant G_GNUC_UNUSED) {
 TEST(a_full_disk_leaves_the_old_file) {
     ck_assert_int_eq(in_child(fill_disk, 0), 0);
 }
+#endif
 
 static bool limit_size(int size) {
     return setrlimit(RLIMIT_FSIZE, &(struct rlimit){(rlim_t)size, (rlim_t)size}) == 0;
@@ -139,6 +143,7 @@ TEST_EACH(a_read_only_file_or_folder_is_left_alone, 2) {
     chmod(folder, 0700);
 }
 
+#ifdef __linux__
 #ifdef SYS_rename
 enum { RENAME_CALL = SYS_rename };
 #else
@@ -161,6 +166,7 @@ TEST_EACH(a_fault_or_kill_at_any_step_leaves_the_old_file, G_N_ELEMENTS(STEPS)) 
     g_autofree char *target = test_scratch_path(TARGET);
     ck_assert(holds(target, OLD, sizeof OLD));
 }
+#endif
 
 static bool has_mode(const char *path, mode_t mode) {
     struct stat status;
