@@ -2,43 +2,21 @@
 
 #include "base/report/csv.h"
 #include "base/system/limits.h"
-#include "base/text/date.h"
 #include "sheet/recalc/enter.h"
+#include "xlsx/shown_date.h"
 
 #include <math.h>
 
-enum { FIRST_TRUE_DATE = 61 }; /* 1 March 1900 */
-
-static void append_date(GString *out, double serial, Conventions conventions) {
-    const int64_t moment = llround(serial * SECONDS_PER_DAY);
-    const Date date = date_of_serial((int32_t)(moment / SECONDS_PER_DAY), conventions);
-    const int second = (int)(moment % SECONDS_PER_DAY);
-    g_string_append_printf(out, "%04d-%02d-%02d", date.year, date.month, date.day);
-    if (second) {
-        g_string_append_printf(out, " %02d:%02d:%02d", second / SECONDS_PER_HOUR,
-                               second % SECONDS_PER_HOUR / SECONDS_PER_MINUTE,
-                               second % SECONDS_PER_MINUTE);
-    }
-}
-
 /* Replaces `out` with the cell as a person would like to read it. */
 static void show_cell(const Document *document, Address at, GString *out) {
-    const Book *book = document_book(document);
-    const Cell cell = book_cell(book, at);
-    const Conventions conventions = book_settings(book).conventions;
+    const Cell cell = book_cell(document_book(document), at);
     char digits[NUMBER_TEXT_SIZE];
     g_string_truncate(out, 0);
     if (cell.value.kind == VALUE_TEXT) {
         g_string_append(out, cell.value.text->bytes);
     } else if (cell.value.kind == VALUE_BOOLEAN || cell.value.kind == VALUE_ERROR) {
         value_append(out, cell.value);
-    } else if (cell.value.kind != VALUE_NUMBER) {
-        return;
-    } else if (cell.value.number >= FIRST_TRUE_DATE &&
-               date_in_range(cell.value.number, conventions) &&
-               document_style_is_date(document, cell.style)) {
-        append_date(out, cell.value.number, conventions);
-    } else {
+    } else if (cell.value.kind == VALUE_NUMBER && !document_append_date(document, cell, out)) {
         g_string_append_len(out, digits, (gssize)number_format_general(cell.value.number, digits));
     }
 }
