@@ -232,14 +232,14 @@ static LineStretch all_of(const TokenLines lines[VERSIONS]) {
 }
 
 /* Both versions of a sheet, and an alignment of them. */
-typedef struct Alignment {
+typedef struct SheetAlignment {
     const TokenLines *lines[LINE_KINDS];
     LineMap maps[LINE_KINDS];
     int64_t cost;
-} Alignment;
+} SheetAlignment;
 
 /* Aligns the lines of one kind afresh, taking the other kind as it is. */
-static void realign(Alignment *alignment, LineKind kind) {
+static void realign(SheetAlignment *alignment, LineKind kind) {
     const LineMap *crossing = &alignment->maps[!kind];
     TokenLines ranked[VERSIONS] = {0};
     const TokenLines *lines = alignment->lines[kind];
@@ -263,16 +263,16 @@ static void realign(Alignment *alignment, LineKind kind) {
 }
 
 /* Whether what is left is too little for moving any line of this kind to gain. */
-static bool is_settled(const Alignment *alignment, LineKind kind) {
+static bool is_settled(const SheetAlignment *alignment, LineKind kind) {
     return !line_map_lone_count(&alignment->maps[kind]) &&
            alignment->cost - cost_of_gaps(alignment->lines[!kind], &alignment->maps[!kind]) <=
                GAP_COST;
 }
 
 /* Takes over the map of the columns. */
-static Alignment align_from(const TokenLines rows[VERSIONS], const TokenLines columns[VERSIONS],
-                            LineMap column_map) {
-    Alignment alignment = {.lines = {rows, columns}, .maps = {unmoved(rows), column_map}};
+static SheetAlignment align_from(const TokenLines rows[VERSIONS],
+                                 const TokenLines columns[VERSIONS], LineMap column_map) {
+    SheetAlignment alignment = {.lines = {rows, columns}, .maps = {unmoved(rows), column_map}};
     realign(&alignment, LINE_ROW);
     if (!is_settled(&alignment, LINE_COLUMN)) {
         const int64_t cost = alignment.cost;
@@ -304,11 +304,11 @@ void align_sheets(const TokenLines columns[VERSIONS], LineMap maps[LINE_KINDS]) 
     Aligner guess = {columns, unmoved(columns), 0};
     cut_at_anchors(&guess, all_of(columns), DEEPEST_CUT);
     const bool moves_columns = line_map_lone_count(&guess.map) > 0;
-    Alignment best = align_from(rows, columns, guess.map);
+    SheetAlignment best = align_from(rows, columns, guess.map);
     if (moves_columns &&
         best.cost > CELL_COST * tokens_between(&rows[OLDER], 0, rows[OLDER].count) / SMALL_SHARE) {
-        Alignment other = align_from(rows, columns, unmoved(columns));
-        Alignment worse = other.cost <= best.cost ? best : other;
+        SheetAlignment other = align_from(rows, columns, unmoved(columns));
+        SheetAlignment worse = other.cost <= best.cost ? best : other;
         best = other.cost <= best.cost ? other : best;
         line_map_clear(&worse.maps[LINE_ROW]);
         line_map_clear(&worse.maps[LINE_COLUMN]);

@@ -5,14 +5,14 @@
 enum { NO_LINE = -1, MANY_LINES = -2, FIRST_SAMPLE = 1 << 12, SECOND_SAMPLE = 1 << 17 };
 
 /* A token, a whole line or a few lines in a row, and where it was seen. */
-typedef struct Feature {
+typedef struct LineFeature {
     uint32_t hash; /* 0 for a free place */
     LinePair seen;
-} Feature;
+} LineFeature;
 
 /* A hash table that takes the features whose hashes have none of the `skipped` bits. */
 typedef struct FeatureSample {
-    Feature *features;
+    LineFeature *features;
     uint32_t size, count, skipped;
 } FeatureSample;
 
@@ -21,12 +21,12 @@ static void note_feature(FeatureSample *sample, uint32_t hash, Version version, 
     while (sample->features[place].hash && sample->features[place].hash != hash) {
         place = (place + 1) & (sample->size - 1);
     }
-    Feature *feature = &sample->features[place];
+    LineFeature *feature = &sample->features[place];
     if (!feature->hash) {
         if (!hash || version == NEWER || sample->count >= sample->size / 2) {
             return;
         }
-        *feature = (Feature){hash, {{NO_LINE, NO_LINE}}};
+        *feature = (LineFeature){hash, {{NO_LINE, NO_LINE}}};
         sample->count++;
     }
     int32_t *seen = &feature->seen.line[version];
@@ -73,11 +73,11 @@ static GArray *gather_votes(const TokenLines lines[VERSIONS], LineStretch stretc
     while (features / (sample.skipped + 1) > wanted) {
         sample.skipped = 2 * sample.skipped + 1;
     }
-    sample.features = g_new0(Feature, sample.size);
+    sample.features = g_new0(LineFeature, sample.size);
     sample_lines(&sample, &lines[OLDER], stretch, OLDER);
     sample_lines(&sample, &lines[NEWER], stretch, NEWER);
     GArray *votes = g_array_new(FALSE, FALSE, sizeof(LinePair));
-    for (const Feature *feature = sample.features; feature < sample.features + sample.size;
+    for (const LineFeature *feature = sample.features; feature < sample.features + sample.size;
          feature++) {
         if (feature->hash && feature->seen.line[OLDER] >= 0 && feature->seen.line[NEWER] >= 0) {
             g_array_append_vals(votes, &feature->seen, 1);

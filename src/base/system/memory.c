@@ -51,10 +51,67 @@ static size_t left_in_machine(void) {
     return KILOBYTE * (available + read_figure("/proc/meminfo", "SwapFree:", 0));
 }
 
+/* Where each version of cgroups keeps its figures. */
+typedef struct CgroupFiles {
+    const char *controller; /* as /proc/self/cgroup names it */
+    const char *mount, *limit, *use;
+    const char *cache_keys[2]; /* in memory.stat; the kernel gives these pages up when it must */
+} CgroupFiles;
+
+static const CgroupFiles CGROUP_VERSIONS[] = {
+    {"::", "sys/fs/cgroup", "memory.max", "memory.current", {"active_file ", "inactive_file "}},
+    {":memory:",
+     "sys/fs/cgroup/memory",
+     "memory.limit_in_bytes",
+     "memory.usage_in_bytes",
+     {"total_active_file ", "total_inactive_file "}},
+};
+
+static size_t read_in_folder(const char *folder, const char *name, const char *key, size_t absent) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return read_figure(path, key, absent);
+}
+
+static size_t left_in_cgroup(const CgroupFiles *files, const char *folder) {
+    const size_t limit = read_in_folder(folder, files->limit, "", SIZE_MAX);
+    if (limit >= SIZE_MAX / 4) { /* version 1 writes "no limit" as a huge number */
+        return SIZE_MAX;
+    }
+    const size_t cache = read_in_folder(folder, "memory.stat", files->cache_keys[0], 0) +
+                         read_in_folder(folder, "memory.stat", files->cache_keys[1], 0);
+    return less(limit, less(read_in_folder(folder, files->use, "", 0), cache));
+}
+
+size_t memory_left_in_cgroups(const char *root) {
+    g_autofree char *list = g_build_filename(root, "proc/self/cgroup", NULL);
+    g_autofree char *lines = NULL;
+    size_t least = SIZE_MAX;
+    g_file_get_contents(list, &lines, NULL, NULL);
+    for (size_t i = 0; lines && i < G_N_ELEMENTS(CGROUP_VERSIONS); i++) {
+        const CgroupFiles *files = &CGROUP_VERSIONS[i];
+        const char *found = strstr(lines, files->controller);
+        const char *start = found ? found + strlen(files->controller) : "";
+        g_autofree char *group = g_strndup(start, strcspn(start, "\n"));
+        /* The limits of all the groups around it hold too. */
+        for (char *end = found ? strchr(group, '\0') : NULL; end; end = strrchr(group, '/')) {
+            *end = '\0';
+            g_autofree char *folder = g_build_filename(root, files->mount, group, NULL);
+            const size_t left = left_in_cgroup(files, folder);
+            least = MIN(least, left);
+        }
+    }
+    return least;
+}
+
 size_t memory_left(void) {
-    const size_t limited =
-        MIN(left_under_limit(RLIMIT_AS, "VmSize:"), left_under_limit(RLIMIT_DATA, "VmData:"));
-    return less(MIN(limited, left_in_machine()), RESERVE);
+    const size_t figures[] = {left_under_limit(RLIMIT_AS, "VmSize:"),
+                              left_under_limit(RLIMIT_DATA, "VmData:"), memory_left_in_cgroups("/"),
+                              left_in_machine()};
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        least = MIN(least, figures[i]);
+    }
+    return less(least, RESERVE);
 }
 
 bool memory_claim(size_t bytes) {

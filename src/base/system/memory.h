@@ -8,6 +8,8 @@
 /* The bytes that may still be taken: the least that the process's limits, its cgroups and the
  * machine leave, less a reserve for small allocations. It asks the system each time. */
 size_t memory_left(void);
+/* The cgroups' part in that, from the files under `root`; SIZE_MAX if they set no limit. */
+size_t memory_left_in_cgroups(const char *root);
 
 /* Whether so many bytes, which are about to be allocated, fit. Small claims are quick, since they
  * only add up until it is time to ask the system again. Nothing is given back. */
