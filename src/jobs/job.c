@@ -43,6 +43,7 @@ const OptionSpec MODEL_OPTIONS[] = {
     {"allow-negative", NULL, .help = "let variables without a lower bound go below 0"},
     {"new", NULL, .help = "start afresh, and not from the stored model"},
     {"overwrite-formulas", NULL, .help = "allow variable cells that hold formulas"},
+    {"trials", "N", .help = "optimise the mean over this many draws of RAND and its kin"},
     {"method", "NAME", .help = "use only this method or engine, such as search"},
     {"gap", "SHARE", .help = "stop within this share of the bound, such as 0.01"},
     {"time-limit", "SECONDS", .help = "then keep the best point found", .fallback = "60"},
