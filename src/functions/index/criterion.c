@@ -98,3 +98,15 @@ bool criterion_matches(const Criterion *criterion, Value cell) {
     }
     return (order > 0) == criterion_is_lower_bound(criterion);
 }
+
+void criterion_describe(const Criterion *criterion, GString *out) {
+    const Value operand = criterion->operand;
+    g_string_append_c(out, (char)criterion->test);
+    g_string_append_c(out, (char)operand.kind);
+    if (operand.kind == VALUE_NUMBER) {
+        g_string_append_len(out, (const char *)&operand.number, sizeof operand.number);
+    } else {
+        value_append(out, operand);
+        g_string_append_c(out, '\0');
+    }
+}

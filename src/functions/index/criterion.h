@@ -24,6 +24,21 @@ typedef struct Criterion {
 Criterion criterion_of(Host *host, Value scalar, bool prefix);
 bool criterion_matches(const Criterion *criterion, Value cell);
 
+/* Appends bytes that differ for criteria that do. */
+void criterion_describe(const Criterion *criterion, GString *out);
+
+/* Whether it takes just the cells that a KeyIndex files under its operand. */
+static inline bool criterion_is_key(const Criterion *criterion) {
+    return criterion->test == TEST_EQUAL && !criterion->pattern &&
+           !criterion_matches(criterion, value_blank());
+}
+
+/* Whether it is an inequality on numbers or on texts. */
+static inline bool criterion_is_bound(const Criterion *criterion) {
+    return criterion->test > TEST_UNEQUAL &&
+           (criterion->operand.kind == VALUE_NUMBER || criterion->operand.kind == VALUE_TEXT);
+}
+
 static inline bool criterion_is_lower_bound(const Criterion *criterion) {
     return criterion->test == TEST_ABOVE || criterion->test == TEST_AT_LEAST;
 }

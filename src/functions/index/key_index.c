@@ -3,6 +3,7 @@
 #include "base/system/lower_bound.h"
 #include "base/text/region.h"
 #include "base/text/typed_input.h"
+#include "functions/index/pattern_index.h"
 #include "functions/keys.h"
 
 #include <stdlib.h>
@@ -13,11 +14,7 @@ enum { FIRST_SLOT_COUNT = 64 };
 typedef struct KeyGroup {
     Value key;
     uint32_t hash;
-    int32_t count;
-    union {
-        int32_t only;    /* most groups have one place */
-        int32_t *places; /* has room up to the next power of two */
-    };
+    PlaceList list;
 } KeyGroup;
 
 typedef struct Order {
@@ -31,6 +28,7 @@ struct KeyIndex {
     uint32_t *slots; /* open addressing: a group's index + 1, or 0 */
     uint32_t slot_count;
     Order numbers, texts;
+    PatternIndex *patterns; /* NULL until one is sought */
     Arena arena;
     Conventions conventions;
     unsigned aspects; /* of the region, by which its texts were grouped */
@@ -52,6 +50,7 @@ void key_index_free(KeyIndex *index) {
         g_array_unref(index->groups);
         g_array_unref(index->numbers.items);
         g_array_unref(index->texts.items);
+        pattern_index_free(index->patterns);
         g_free(index->slots);
         arena_clear(&index->arena);
         g_free(index);
@@ -95,17 +94,17 @@ static void grow_slots(KeyIndex *index) {
     }
 }
 
-static Places group_places(const KeyGroup *group) {
-    return (Places){group->count == 1 ? &group->only : group->places, group->count};
-}
-
-static void group_add(KeyGroup *group, int32_t place, Arena *arena) {
-    if ((group->count & (group->count - 1)) == 0) {
-        int32_t *places = ARENA_NEW(arena, int32_t, 2 * (size_t)group->count);
-        memcpy(places, group_places(group).at, sizeof *places * (size_t)group->count);
-        group->places = places;
+void place_list_add(PlaceList *list, int32_t place, Arena *arena) {
+    if (list->count == 0) {
+        *list = (PlaceList){1, .only = place};
+        return;
     }
-    group->places[group->count++] = place;
+    if ((list->count & (list->count - 1)) == 0) {
+        int32_t *places = ARENA_NEW(arena, int32_t, 2 * (size_t)list->count);
+        memcpy(places, place_list_places(list).at, sizeof *places * (size_t)list->count);
+        list->places = places;
+    }
+    list->places[list->count++] = place;
 }
 
 void key_index_add(KeyIndex *index, Value scalar, int32_t place) {
@@ -115,6 +114,9 @@ void key_index_add(KeyIndex *index, Value scalar, int32_t place) {
         order_of(index, scalar.kind)->last_place = place;
     }
     const bool is_text = scalar.kind == VALUE_TEXT;
+    if (is_text && index->patterns) {
+        pattern_index_add(index->patterns, scalar.text, place);
+    }
     const unsigned earlier = is_text ? region_exchange_consulted(0) : 0;
     KeyGroup group = group_for(index, scalar);
     if (is_text) {
@@ -122,11 +124,10 @@ void key_index_add(KeyIndex *index, Value scalar, int32_t place) {
     }
     uint32_t *slot = find_slot(index, &group);
     if (*slot) {
-        group_add(group_at(index, *slot), place, &index->arena);
+        place_list_add(&group_at(index, *slot)->list, place, &index->arena);
         return;
     }
-    group.count = 1;
-    group.only = place;
+    group.list = (PlaceList){1, .only = place};
     g_array_append_val(index->groups, group);
     *slot = index->groups->len;
     if (index->groups->len > index->slot_count / 2) {
@@ -140,7 +141,27 @@ Places key_index_find(const KeyIndex *index, Value key) {
     }
     const KeyGroup group = group_for(index, key);
     const uint32_t *slot = find_slot(index, &group);
-    return *slot ? group_places(group_at(index, *slot)) : (Places){(const int32_t *)slot, 0};
+    return *slot ? place_list_places(&group_at(index, *slot)->list)
+                 : (Places){(const int32_t *)slot, 0};
+}
+
+static int compare_places(const void *left, const void *right) {
+    return ((const PlacedKey *)left)->place - ((const PlacedKey *)right)->place;
+}
+
+Places key_index_like(KeyIndex *index, const Text *pattern) {
+    if (!index->patterns) {
+        g_autoptr(GArray) texts = g_array_copy(index->texts.items);
+        if (index->texts.sorted) {
+            g_array_sort(texts, compare_places);
+        }
+        index->patterns = pattern_index_new();
+        for (guint i = 0; i < texts->len; i++) {
+            const PlacedKey *item = &g_array_index(texts, PlacedKey, i);
+            pattern_index_add(index->patterns, item->value.text, item->place);
+        }
+    }
+    return pattern_index_find(index->patterns, pattern);
 }
 
 static int32_t places_before(Places places, int32_t place) {
@@ -154,7 +175,7 @@ Places places_within(Places places, int32_t first, int32_t end) {
     return (Places){places.at + skipped, places_before(places, end) - skipped};
 }
 
-static int compare_keys(const void *left, const void *right) {
+int placed_keys_compare(const void *left, const void *right) {
     return value_key_order(((const PlacedKey *)left)->value, ((const PlacedKey *)right)->value);
 }
 
@@ -162,9 +183,10 @@ static int compare_keys(const void *left, const void *right) {
 static void sort_in(PlacedKey *items, int32_t sorted, int32_t count) {
     int32_t waiting = count - sorted;
     g_autofree PlacedKey *newer = g_memdup2(items + sorted, sizeof *items * (size_t)waiting);
-    qsort(newer, (size_t)waiting, sizeof *newer, compare_keys);
+    qsort(newer, (size_t)waiting, sizeof *newer, placed_keys_compare);
     while (waiting > 0) {
-        const bool older = sorted > 0 && compare_keys(&items[sorted - 1], &newer[waiting - 1]) > 0;
+        const bool older =
+            sorted > 0 && placed_keys_compare(&items[sorted - 1], &newer[waiting - 1]) > 0;
         items[--count] = older ? items[--sorted] : newer[--waiting];
     }
 }

@@ -12,10 +12,28 @@ typedef struct Places {
     int32_t count;
 } Places;
 
+/* Places that are added to. All zeros is an empty list. */
+typedef struct PlaceList {
+    int32_t count;
+    union {
+        int32_t only;    /* most lists have one place */
+        int32_t *places; /* has room up to the next power of two */
+    };
+} PlaceList;
+
+static inline Places place_list_places(const PlaceList *list) {
+    return (Places){list->count <= 1 ? &list->only : list->places, list->count};
+}
+
+void place_list_add(PlaceList *list, int32_t place, Arena *arena);
+
 typedef struct PlacedKey {
     Value value;
     int32_t place;
 } PlacedKey;
+
+/* Orders PlacedKeys by value, for qsort. */
+int placed_keys_compare(const void *left, const void *right);
 
 /* The first `sorted` items ascend. The rest were added since, and are sorted in only when callers
  * have spent as long stepping through them as that would take. */
@@ -33,6 +51,9 @@ void key_index_add(KeyIndex *index, Value scalar, int32_t place);
 /* Letter case is ignored, and text that reads as a number is filed with that number, so callers
  * check what they are given. */
 Places key_index_find(const KeyIndex *index, Value key);
+/* The texts that match a wildcard pattern, and others, which become few once the index has been
+ * asked often enough. Valid until it is next asked. */
+Places key_index_like(KeyIndex *index, const Text *pattern);
 /* Those from `first` up to but without `end`. */
 Places places_within(Places places, int32_t first, int32_t end);
 

@@ -1,5 +1,7 @@
 #include "functions/index/range_cache.h"
 
+#include "functions/index/range_index.h"
+
 #include <string.h>
 
 enum { ENTRIES = 8, MOST_RANGES = 2, LEAST_CELLS = 32 };
@@ -70,4 +72,60 @@ CacheEntry *range_cache_find(Host *host, CacheUse use, unsigned options, const V
     columns.top = columns.bottom = 0;
     Entries *entries = host->methods->memo(host, &entries_kind, 0, columns);
     return bring_forward(entries->entries, &key);
+}
+
+/* A version token is made for a range_extent and dropped when a cell in it changes. Whoever holds a
+ * reference to it can later tell, by comparing addresses, whether the extent is still as it was. */
+static void version_clear(void *memo) {
+    g_clear_pointer((gpointer *)memo, g_rc_box_release);
+}
+
+static gpointer version_of(Host *host, Area area) {
+    static const MemoKind KIND = {sizeof(gpointer), version_clear};
+    gpointer *version = host->methods->memo(host, &KIND, 0, range_extent(area));
+    if (!*version) {
+        *version = g_rc_box_alloc0(1);
+    }
+    return *version;
+}
+
+/* It is filed under the first area, and so needs the versions of the others only. */
+typedef struct VersionedMemo {
+    const MemoKind *kind;
+    GPtrArray *versions;
+    void *contents;
+} VersionedMemo;
+
+static void versioned_clear(void *data) {
+    VersionedMemo *memo = data;
+    if (memo->kind && memo->kind->clear) {
+        memo->kind->clear(memo->contents);
+    }
+    g_clear_pointer(&memo->versions, g_ptr_array_unref);
+    g_free(memo->contents);
+}
+
+void *ranges_memo(Host *host, const MemoKind *kind, const Area *areas, int32_t count) {
+    static const MemoKind KIND = {sizeof(VersionedMemo), versioned_clear};
+    uint32_t hash = g_direct_hash(kind);
+    for (int32_t i = 1; i < count; i++) {
+        const Area extent = range_extent(areas[i]);
+        hash =
+            key_hash((address_key(area_corner(extent)) * 31 + (uint64_t)extent.right) * 31 + hash);
+    }
+    VersionedMemo *memo =
+        host->methods->memo(host, &KIND, (int)(hash >> 1), range_extent(areas[0]));
+    bool holds = memo->kind == kind && memo->versions->len == (guint)count - 1;
+    for (int32_t i = 1; holds && i < count; i++) {
+        holds = memo->versions->pdata[i - 1] == version_of(host, areas[i]);
+    }
+    if (!holds) {
+        versioned_clear(memo);
+        *memo = (VersionedMemo){kind, g_ptr_array_new_with_free_func(g_rc_box_release),
+                                g_malloc0(kind->size)};
+        for (int32_t i = 1; i < count; i++) {
+            g_ptr_array_add(memo->versions, g_rc_box_acquire(version_of(host, areas[i])));
+        }
+    }
+    return memo->contents;
 }

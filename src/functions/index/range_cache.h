@@ -24,4 +24,8 @@ typedef struct CacheEntry {
 CacheEntry *range_cache_find(Host *host, CacheUse use, unsigned options, const Value *arguments,
                              int32_t count);
 
+/* Like Host.memo, for what is worked out from several areas: it is all zeros again once a cell in
+ * the range_extent of any of them has been changed. Areas with the same extents share it. */
+void *ranges_memo(Host *host, const MemoKind *kind, const Area *areas, int32_t count);
+
 #endif

@@ -27,17 +27,13 @@ static void segments_clear(void *memo) {
 
 static const MemoKind SEGMENT_SET = {sizeof(SegmentSet), segments_clear};
 
-static bool runs_across(Area area) {
-    return area_rows(area) == 1 && area_columns(area) > 1;
-}
-
 Area range_extent(Area area) {
-    return runs_across(area) ? (Area){area.sheet, area.top, 0, area.top, LIMIT_COLUMNS - 1}
-                             : (Area){area.sheet, 0, area.left, LIMIT_ROWS - 1, area.right};
+    return range_runs_across(area) ? (Area){area.sheet, area.top, 0, area.top, LIMIT_COLUMNS - 1}
+                                   : (Area){area.sheet, 0, area.left, LIMIT_ROWS - 1, area.right};
 }
 
 static int32_t place_of(const Segment *segment, Area area, Address at) {
-    return runs_across(area)
+    return range_runs_across(area)
                ? at.column - segment->start
                : (at.row - segment->start) * area_columns(area) + at.column - area.left;
 }
@@ -69,7 +65,7 @@ static Segment *make_segment(SegmentSet *set, int32_t start, Conventions convent
 
 static bool extend_segment(Host *host, Segment *segment, Area area, int32_t end) {
     Area added = area;
-    if (runs_across(area)) {
+    if (range_runs_across(area)) {
         added.left = segment->end;
     } else {
         added.top = segment->end;
@@ -90,7 +86,7 @@ RangeIndex range_index(Host *host, Area area) {
     if (size < FEWEST_INDEXED || (int64_t)(area.bottom + 1) * area_columns(area) > INT32_MAX) {
         return (RangeIndex){0};
     }
-    const bool across = runs_across(area);
+    const bool across = range_runs_across(area);
     const int32_t start = across ? area.left : area.top;
     const int32_t end = (across ? area.right : area.bottom) + 1;
     SegmentSet *set = host->methods->memo(host, &SEGMENT_SET, 0, range_extent(area));
@@ -103,4 +99,9 @@ RangeIndex range_index(Host *host, Area area) {
     }
     const int32_t first = place_of(segment, area, area_corner(area));
     return (RangeIndex){segment->keys, first, first + (int32_t)size};
+}
+
+Places range_index_like(RangeIndex index, const Text *pattern) {
+    return index.keys ? places_within(key_index_like(index.keys, pattern), index.first, index.end)
+                      : (Places){0};
 }

@@ -18,6 +18,13 @@ typedef struct RangeIndex {
 /* A range is indexed on its second use, so that a single use costs no more than reading it. Ranges
  * that grow or slide down the same columns extend one index. */
 RangeIndex range_index(Host *host, Area area);
+/* As key_index_like, within the range. Without an index, `at` is NULL. */
+Places range_index_like(RangeIndex index, const Text *pattern);
+
+static inline bool range_runs_across(Area area) {
+    return area_rows(area) == 1 && area_columns(area) > 1;
+}
+
 /* The area under which memos about all ranges like this one are filed. */
 Area range_extent(Area area);
 

@@ -97,18 +97,25 @@ static bool is_key(Value item, const void *key) {
     return value_same_key(item, *(const Value *)key);
 }
 
+/* As seek_passing, among the places of an index in which the line begins at `first`. */
+static int32_t seek_among(const LookupVector *line, Places places, int32_t first,
+                          bool (*passes)(Value item, const void *data), const void *data,
+                          bool backwards) {
+    for (int32_t i = 0; i < places.count; i++) {
+        const int32_t position = places.at[backwards ? places.count - 1 - i : i] - first;
+        if (passes(vector_item(line, position), data)) {
+            return position;
+        }
+    }
+    return NOT_FOUND;
+}
+
 static int32_t find_equal(const LookupVector *line, RangeIndex index, Value key, bool backwards) {
     if (!index.keys || key.kind == VALUE_BLANK) {
         return seek_passing(line, is_key, &key, backwards);
     }
     const Places places = places_within(key_index_find(index.keys, key), index.first, index.end);
-    for (int32_t i = 0; i < places.count; i++) {
-        const int32_t position = places.at[backwards ? places.count - 1 - i : i] - index.first;
-        if (value_same_key(vector_item(line, position), key)) {
-            return position;
-        }
-    }
-    return NOT_FOUND;
+    return seek_among(line, places, index.first, is_key, &key, backwards);
 }
 
 int32_t seek_equal(const LookupVector *line, Value key, bool backwards) {
@@ -120,10 +127,15 @@ static bool fits_pattern(Value item, const void *pattern) {
 }
 
 int32_t seek_pattern(const LookupVector *line, Value key, bool backwards) {
-    if (key.kind == VALUE_TEXT && wildcard_present(key.text)) {
+    if (key.kind != VALUE_TEXT || !wildcard_present(key.text)) {
+        return seek_equal(line, key, backwards);
+    }
+    const RangeIndex index = line_index(line);
+    if (!index.keys) {
         return seek_passing(line, fits_pattern, key.text, backwards);
     }
-    return seek_equal(line, key, backwards);
+    return seek_among(line, range_index_like(index, key.text), index.first, fits_pattern, key.text,
+                      backwards);
 }
 
 /* Keeps in `best` the nearest item so far that is on the wanted side of the key, or equals it. */

@@ -1,24 +1,14 @@
 #include "functions/index/selection.h"
 
-enum { WORD_BITS = 64, FEW_ENOUGH = 8 };
+enum { WORD_BITS = 64, FEW_ENOUGH = 8, MOST_SORTED = 96 };
 
 typedef struct Visit {
     const Selection *selection;
     int32_t checked; /* how many of the conditions are still to be checked */
-    Aggregate aggregate;
+    Summation *summation;
     const Condition *settled; /* known to be met; may be NULL */
     GArray *items;
 } Visit;
-
-static bool is_bound(const Criterion *criterion) {
-    return criterion->test > TEST_UNEQUAL &&
-           (criterion->operand.kind == VALUE_NUMBER || criterion->operand.kind == VALUE_TEXT);
-}
-
-static bool is_plain_equality(const Criterion *criterion) {
-    return criterion->test == TEST_EQUAL && !criterion->pattern &&
-           !criterion_matches(criterion, value_blank());
-}
 
 /* Takes in all the bounds that are set on one range, as for the days from one date to another. */
 static Candidates candidates_between(const Selection *selection, const Condition *first,
@@ -47,8 +37,10 @@ static Candidates candidates_between(const Selection *selection, const Condition
 }
 
 static bool can_narrow(const Condition *condition) {
+    const Criterion *criterion = &condition->criterion;
     return !condition->grid.is_lazy &&
-           (is_bound(&condition->criterion) || is_plain_equality(&condition->criterion));
+           (criterion_is_bound(criterion) || criterion_is_key(criterion) ||
+            (criterion->test == TEST_EQUAL && criterion->pattern));
 }
 
 /* Ranges in one strip share an index, which is asked only once: growing it would move the places
@@ -69,16 +61,19 @@ static Candidates candidates_for(const Selection *selection, const Condition *co
     if (!index.keys) {
         return (Candidates){.count = INT64_MAX};
     }
-    if (is_bound(&condition->criterion)) {
+    if (criterion_is_bound(&condition->criterion)) {
         return candidates_between(selection, condition, index);
     }
-    const Places places = places_within(key_index_find(index.keys, condition->criterion.operand),
-                                        index.first, index.end);
+    const Criterion *criterion = &condition->criterion;
+    const Places places =
+        criterion->pattern
+            ? range_index_like(index, criterion->operand.text)
+            : places_within(key_index_find(index.keys, criterion->operand), index.first, index.end);
     return (Candidates){.count = places.count,
                         .index = index,
                         .equality = condition,
                         .places = places,
-                        .sufficient = selection->count == 1};
+                        .sufficient = selection->count == 1 && !criterion->pattern};
 }
 
 Candidates selection_candidates(const Selection *selection) {
@@ -104,6 +99,13 @@ static inline bool meets(const Selection *selection, int32_t count, const Condit
     return true;
 }
 
+bool selection_takes(const Selection *selection, int64_t item) {
+    const int32_t columns = selection->conditions[0].grid.columns;
+    return columns == 1 ? meets(selection, selection->count, NULL, (int32_t)item, 0)
+                        : meets(selection, selection->count, NULL, (int32_t)(item / columns),
+                                (int32_t)(item % columns));
+}
+
 static inline void visit_cell(Visit *visit, int32_t row, int32_t column) {
     const Selection *selection = visit->selection;
     if (!meets(selection, visit->checked, visit->settled, row, column)) {
@@ -111,11 +113,7 @@ static inline void visit_cell(Visit *visit, int32_t row, int32_t column) {
     }
     const Value value =
         selection->values ? grid_at(selection->values, row, column) : value_number(0);
-    if (value.kind == VALUE_NUMBER) {
-        aggregate_add(&visit->aggregate, value.number);
-    } else if (value.kind == VALUE_ERROR && !visit->aggregate.error) {
-        visit->aggregate.error = value.error;
-    }
+    summation_add(visit->summation, value);
     if (visit->items && value.kind != VALUE_BLANK) {
         const int64_t item = (int64_t)row * selection->conditions[0].grid.columns + column;
         g_array_append_val(visit->items, item);
@@ -142,11 +140,37 @@ static void mark_ranks(const Candidates *candidates, int32_t rank, int32_t end_r
     }
 }
 
+/* For so few that sorting them is quicker than a bit for each place. */
+static void visit_few_ranks(Visit *visit, const Candidates *candidates, int32_t first) {
+    const SortedKeys *sorted_keys = &candidates->sorted_keys;
+    const int32_t ranked = candidates->high - candidates->low;
+    int32_t places[MOST_SORTED];
+    int32_t count = 0;
+    for (int32_t i = 0; i < candidates->count; i++) {
+        const int32_t rank = i < ranked ? candidates->low + i : sorted_keys->sorted + i - ranked;
+        const int32_t place = sorted_keys->items[rank].place;
+        if (place >= first && place < candidates->index.end) {
+            int32_t slot = count++;
+            for (; slot > 0 && places[slot - 1] > place; slot--) {
+                places[slot] = places[slot - 1];
+            }
+            places[slot] = place;
+        }
+    }
+    for (int32_t i = 0; i < count; i++) {
+        visit_item(visit, places[i] - candidates->index.first);
+    }
+}
+
 /* A bit for each place puts the ranks back into reading order. */
 static void visit_ranks(Visit *visit, const Candidates *candidates, int32_t first) {
     const SortedKeys *sorted_keys = &candidates->sorted_keys;
     const int32_t end = MIN(candidates->index.end, sorted_keys->last_place + 1);
     const int32_t words = MAX(end - first, 0) / WORD_BITS + 1;
+    if (candidates->count <= MIN(MOST_SORTED, words / 8)) {
+        visit_few_ranks(visit, candidates, first);
+        return;
+    }
     g_autofree uint64_t *marks = g_new0(uint64_t, (size_t)words);
     mark_ranks(candidates, candidates->low, candidates->high, first, marks);
     mark_ranks(candidates, sorted_keys->sorted, sorted_keys->count, first, marks);
@@ -198,7 +222,7 @@ static void visit_all(Visit *visit, int32_t first_row) {
     }
     if (!selection->values && end < grid->rows &&
         meets(selection, selection->count, NULL, end, 0)) {
-        visit->aggregate.count += (int64_t)(grid->rows - end) * grid->columns;
+        visit->summation->aggregate.count += (int64_t)(grid->rows - end) * grid->columns;
     }
 }
 
@@ -227,8 +251,8 @@ static void visit_filled(Visit *visit, int32_t first_row) {
     }
     if (!leading) {
         const Grid *grid = &selection->conditions[0].grid;
-        visit->aggregate.count += (int64_t)(grid->rows - first_row) * grid->columns -
-                                  count_failures(selection, first_row);
+        visit->summation->aggregate.count += (int64_t)(grid->rows - first_row) * grid->columns -
+                                             count_failures(selection, first_row);
         return;
     }
     Scan scan = scan_from_row(selection->host, leading, first_row);
@@ -238,36 +262,71 @@ static void visit_filled(Visit *visit, int32_t first_row) {
     }
 }
 
+int32_t selection_used_rows(const Selection *selection) {
+    int32_t used = 0;
+    for (int32_t i = 0; i < selection_range_count(selection); i++) {
+        used = MAX(used, selection_range(selection, i)->used_rows);
+    }
+    return used;
+}
+
+static Places places_from(const Selection *selection, const Candidates *candidates,
+                          int32_t first_row) {
+    const RangeIndex index = candidates->index;
+    const int32_t first = index.first + first_row * selection->conditions[0].grid.columns;
+    return first_row ? places_within(candidates->places, first, index.end) : candidates->places;
+}
+
+int64_t selection_cost(const Selection *selection, const Candidates *candidates,
+                       int32_t first_row) {
+    if (candidates->equality) {
+        return places_from(selection, candidates, first_row).count;
+    }
+    const int64_t rows = MAX(selection_used_rows(selection) - first_row, 0);
+    return MIN(candidates->count, rows * selection->conditions[0].grid.columns);
+}
+
 static void visit_from(Visit *visit, const Candidates *candidates, int32_t first_row) {
-    const Grid *grid = &visit->selection->conditions[0].grid;
+    const Selection *selection = visit->selection;
     const RangeIndex index = candidates->index;
     if (candidates->equality) {
-        const Places places =
-            places_within(candidates->places, index.first + first_row * grid->columns, index.end);
-        visit->settled = candidates->equality;
+        const Places places = places_from(selection, candidates, first_row);
+        visit->settled = candidates->equality->criterion.pattern ? NULL : candidates->equality;
         for (int32_t i = 0; i < places.count; i++) {
             visit_item(visit, places.at[i] - index.first);
         }
     } else if (index.keys &&
-               candidates->count <= (int64_t)(grid->rows - first_row) * grid->columns) {
-        visit_ranks(visit, candidates, index.first + first_row * grid->columns);
+               candidates->count == selection_cost(selection, candidates, first_row)) {
+        visit_ranks(visit, candidates,
+                    index.first + first_row * selection->conditions[0].grid.columns);
     } else {
         visit_filled(visit, first_row);
     }
 }
 
 void selection_visit(const Selection *selection, const Candidates *candidates, int32_t first_row,
-                     Aggregate *aggregate) {
-    Visit visit = {selection, selection->count, .aggregate = *aggregate};
+                     Summation *summation) {
+    Visit visit = {selection, selection->count, .summation = summation};
     visit_from(&visit, candidates, first_row);
-    *aggregate = visit.aggregate;
 }
 
 GArray *selection_items(const Selection *selection, Aggregate *aggregate) {
     const Candidates candidates = selection_candidates(selection);
-    Visit visit = {selection, selection->count, .aggregate = *aggregate,
+    Summation summation = summation_empty();
+    Visit visit = {selection, selection->count, &summation,
                    .items = g_array_new(FALSE, FALSE, sizeof(int64_t))};
     visit_from(&visit, &candidates, 0);
-    *aggregate = visit.aggregate;
+    if (aggregate) {
+        *aggregate = summation_result(&summation);
+    }
     return visit.items;
+}
+
+static void description_free(gpointer description) {
+    g_string_free(description, true);
+}
+
+GHashTable *descriptions_new(GDestroyNotify free_entry) {
+    return g_hash_table_new_full((GHashFunc)g_string_hash, (GEqualFunc)g_string_equal,
+                                 description_free, free_entry);
 }

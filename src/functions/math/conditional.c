@@ -130,8 +130,7 @@ static Value summary_value(TallyKind summary, const Aggregate *aggregate) {
 /* With the choice of cells fixed, this is a plain SUM, AVERAGE, MIN or MAX of them. */
 static GraphNode record(const Call *call, const Selection *selection) {
     static const char *const plain[] = {"COUNT", "SUM", "AVERAGE", "MIN", "MAX"};
-    Aggregate aggregate = aggregate_empty();
-    g_autoptr(GArray) items = selection_items(selection, &aggregate);
+    g_autoptr(GArray) items = selection_items(selection, NULL);
     g_autoptr(GArray) values = g_array_sized_new(FALSE, FALSE, sizeof(Value), items->len);
     for (guint i = 0; i < items->len; i++) {
         const Value value = grid_item(selection->values, g_array_index(items, int64_t, i));

@@ -1,8 +1,8 @@
 /* Statistics that go by the order of the numbers: ranks, percentiles, modes and frequencies. */
-#include "functions/index/ranking.h"
 #include "functions/math/rounding.h"
 #include "functions/registry.h"
 #include "functions/rules.h"
+#include "functions/stats/ranking.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "functions/index/sorted_window.h"
+#include "functions/stats/sorted_window.h"
 
 #include "base/system/lower_bound.h"
 #include "functions/grid.h"

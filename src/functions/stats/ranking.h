@@ -1,6 +1,6 @@
 /* Numbers seen in order of size. They are sorted only if that pays. */
-#ifndef CELLSOLVE_FUNCTIONS_INDEX_RANKING_H
-#define CELLSOLVE_FUNCTIONS_INDEX_RANKING_H
+#ifndef CELLSOLVE_FUNCTIONS_STATS_RANKING_H
+#define CELLSOLVE_FUNCTIONS_STATS_RANKING_H
 
 #include "functions/numbers.h"
 

@@ -1,6 +1,6 @@
-#include "functions/index/ranking.h"
+#include "functions/stats/ranking.h"
 
-#include "functions/index/sorted_window.h"
+#include "functions/stats/sorted_window.h"
 
 #include <math.h>
 #include <stdlib.h>

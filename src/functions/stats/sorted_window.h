@@ -1,6 +1,6 @@
 /* The numbers of a large range, kept sorted while formulas read it again or move it downwards. */
-#ifndef CELLSOLVE_FUNCTIONS_INDEX_SORTED_WINDOW_H
-#define CELLSOLVE_FUNCTIONS_INDEX_SORTED_WINDOW_H
+#ifndef CELLSOLVE_FUNCTIONS_STATS_SORTED_WINDOW_H
+#define CELLSOLVE_FUNCTIONS_STATS_SORTED_WINDOW_H
 
 #include "functions/numbers.h"
 
