@@ -2,6 +2,7 @@
 #include "functions/date/day_count.h"
 #include "functions/finance/interest.h"
 #include "functions/grid.h"
+#include "functions/math/running.h"
 #include "functions/registry.h"
 #include "functions/stepped.h"
 #include "optim/root.h"
@@ -65,12 +66,15 @@ static Flows dated_flows(const Call *call, int32_t index, bool takes_blanks) {
     return flows;
 }
 
+static double discounted(double amount, double rate, double time) {
+    return amount == 0 ? 0 : amount / pow(1 + rate, time);
+}
+
 static Balance flows_balance(double rate, const void *data) {
     const Flows *flows = data;
     Balance balance = {0};
     for (size_t i = 0; i < flows->amounts.count; i++) {
-        const double amount = flows->amounts.terms[i].value;
-        const double worth = amount == 0 ? 0 : amount / pow(1 + rate, flows->times[i]);
+        const double worth = discounted(flows->amounts.terms[i].value, rate, flows->times[i]);
         balance.value += worth;
         balance.slope -= flows->times[i] * worth / (1 + rate);
     }
@@ -95,7 +99,57 @@ static Term flows_worth(const Call *call, const Flows *flows, Term rate) {
                : sum;
 }
 
+/* The parts of a Running. The worth is that at the time of the first payment. */
+enum { WORTH, FIRST_DAY, EARLIEST_DAY, LATEST_DAY };
+
+static void start_flows(double *parts, const double *numbers) {
+    parts[WORTH] = numbers[0];
+}
+
+static void join_flows(Running *first, const Running *next, double rate) {
+    first->parts[WORTH] += discounted(next->parts[WORTH], rate, first->count);
+}
+
+static void start_dated_flows(double *parts, const double *numbers) {
+    parts[WORTH] = numbers[0];
+    parts[FIRST_DAY] = parts[EARLIEST_DAY] = parts[LATEST_DAY] = floor(numbers[1]);
+}
+
+static void join_dated_flows(Running *first, const Running *next, double rate) {
+    double *a = first->parts;
+    const double *b = next->parts;
+    a[WORTH] += discounted(b[WORTH], rate, (b[FIRST_DAY] - a[FIRST_DAY]) / DAYS_PER_COMMON_YEAR);
+    a[EARLIEST_DAY] = MIN(a[EARLIEST_DAY], b[EARLIEST_DAY]);
+    a[LATEST_DAY] = MAX(a[LATEST_DAY], b[LATEST_DAY]);
+}
+
+/* For `count` long ranges after a constant rate. */
+static bool running_flows(const Call *call, const RunningRule *rule, int32_t count,
+                          Running *flows) {
+    const Term rate = call_term(call, 0, 0);
+    const RunningRequest request = {rule, call->arguments + 1, count, READ_NUMBERS, rate.value};
+    return call->count == 1 + count && !rate.node && rate.value > -1 &&
+           running_of(call->host, request, flows);
+}
+
+/* Whether dated_flows would take them all. */
+static bool are_sound(const Call *call, const Running *flows) {
+    const Area area = call->arguments[1].reference->areas[0];
+    const Conventions conventions = call->host->conventions;
+    return !flows->error && flows->count == MAX(area_rows(area), area_columns(area)) &&
+           flows->count == (double)area_size(area) &&
+           flows->parts[EARLIEST_DAY] == flows->parts[FIRST_DAY] &&
+           date_in_range(flows->parts[FIRST_DAY], conventions) &&
+           date_in_range(flows->parts[LATEST_DAY], conventions);
+}
+
 static Value net_present_value(const Call *call) {
+    static const RunningRule RULE = {RUNNING_KIND, start_flows, join_flows};
+    Running running;
+    if (running_flows(call, &RULE, 1, &running)) {
+        return running_result(&running,
+                              discounted(running.parts[WORTH], call_number(call, 0, 0), 1));
+    }
     const Flows flows = periodic_flows(call, 1, call->count - 1, 1);
     if (flows.amounts.error || call_number(call, 0, 0) == -1) {
         return value_error(flows.amounts.error ? flows.amounts.error : ERROR_DIV0);
@@ -105,6 +159,12 @@ static Value net_present_value(const Call *call) {
 }
 
 static Value dated_present_value(const Call *call) {
+    static const RunningRule RULE = {RUNNING_KIND, start_dated_flows, join_dated_flows};
+    Running running;
+    if (call_number(call, 0, 0) > 0 && running_flows(call, &RULE, 2, &running) &&
+        are_sound(call, &running)) {
+        return value_number(running.parts[WORTH]);
+    }
     const Flows flows = dated_flows(call, 1, false);
     if (flows.amounts.error || call_number(call, 0, 0) <= 0) {
         return value_error(flows.amounts.error ? flows.amounts.error : ERROR_NUM);

@@ -1,41 +1,11 @@
 #include "functions/index/aggregate.h"
 
-#include <string.h>
+#include "functions/index/fold.h"
 
-enum {
-    /* A smaller range is quicker to read again than to look up. */
-    REMEMBERED_ROWS = 32,
-    REMEMBERED_COLUMNS = 64,
-    /* A range that is this short, or starts this high, is added up in Excel's order. */
-    UNCUT_ROWS = 256,
-    UNCUT_TOP = 100,
-    PIECE_RATIO = 16,
-    PREFIXES_KEPT = 12,
-    CHECKPOINT_ROWS = 64,
-};
+G_STATIC_ASSERT(sizeof(Aggregate) <= FOLD_MOST_BYTES);
 
-/* The aggregate of some columns from the row `top` down. */
-typedef struct PrefixAggregate {
-    int32_t top, rows;
-    Aggregate aggregate;
-    /* Aggregates of every multiple of CHECKPOINT_ROWS rows, for ranges that shrink upwards. NULL
-     * until one does. */
-    GArray *checkpoints;
-} PrefixAggregate;
-
-/* Kept for a set of columns, the most recently used first. Sliding windows only pass through. */
-typedef struct Prefixes {
-    PrefixAggregate prefixes[PREFIXES_KEPT];
-} Prefixes;
-
-static void prefixes_clear(void *memo) {
-    Prefixes *prefixes = memo;
-    for (size_t i = 0; i < PREFIXES_KEPT; i++) {
-        g_clear_pointer(&prefixes->prefixes[i].checkpoints, g_array_unref);
-    }
-}
-
-static const MemoKind prefixes_kind = {sizeof(Prefixes), prefixes_clear};
+/* A smaller range is quicker to read again than to look up. */
+enum { REMEMBERED_ROWS = 32, REMEMBERED_COLUMNS = 64 };
 
 static void aggregate_other(const Host *host, Aggregate *aggregate, Value item, ValueKind argument,
                             unsigned reading) {
@@ -119,74 +89,16 @@ static void aggregate_cells(Host *host, Aggregate *aggregate, Area area, unsigne
     arena_rewind(host->arena, mark);
 }
 
-/* Moves the prefix that starts at `top` to the front, starting it if there is none. */
-static PrefixAggregate *prefixes_find(Prefixes *prefixes, int32_t top) {
-    size_t place = 0;
-    while (place < PREFIXES_KEPT - 1 && prefixes->prefixes[place].top != top) {
-        place++;
-    }
-    PrefixAggregate prefix = prefixes->prefixes[place];
-    if (prefix.top != top || prefix.rows == 0) {
-        g_clear_pointer(&prefix.checkpoints, g_array_unref);
-        prefix = (PrefixAggregate){.top = top, .aggregate = aggregate_empty()};
-    }
-    memmove(prefixes->prefixes + 1, prefixes->prefixes, place * sizeof(PrefixAggregate));
-    prefixes->prefixes[0] = prefix;
-    return prefixes->prefixes;
+static void add_folded(const Fold *fold, void *aggregate, const Area *areas) {
+    aggregate_cells(fold->host, aggregate, *areas, fold->reading);
 }
 
-/* Takes the prefix to the last checkpoint within `rows`, if it is past them or has checkpoints
- * ahead. */
-static void prefix_seek(PrefixAggregate *prefix, int32_t rows) {
-    if (rows < prefix->rows && !prefix->checkpoints) {
-        Aggregate empty = aggregate_empty();
-        prefix->checkpoints = g_array_new(false, false, sizeof(Aggregate));
-        g_array_append_val(prefix->checkpoints, empty);
-    }
-    if (prefix->checkpoints) {
-        int32_t checkpoint = MIN(rows / CHECKPOINT_ROWS, (int32_t)prefix->checkpoints->len - 1);
-        if (rows < prefix->rows || checkpoint * CHECKPOINT_ROWS > prefix->rows) {
-            prefix->rows = checkpoint * CHECKPOINT_ROWS;
-            prefix->aggregate = g_array_index(prefix->checkpoints, Aggregate, checkpoint);
-        }
-    }
+static void merge_folded(const Fold *fold G_GNUC_UNUSED, void *aggregate, const void *part) {
+    aggregate_merge(aggregate, part, 1);
 }
 
-static const Aggregate *aggregate_remembered(Host *host, Prefixes *prefixes, Area area,
-                                             unsigned reading) {
-    PrefixAggregate *prefix = prefixes_find(prefixes, area.top);
-    int32_t rows = area_rows(area);
-    prefix_seek(prefix, rows);
-    while (prefix->rows < rows) {
-        int32_t checkpoint =
-            prefix->checkpoints ? (int32_t)prefix->checkpoints->len * CHECKPOINT_ROWS : -1;
-        int32_t end = prefix->checkpoints ? MIN(rows, checkpoint) : rows;
-        Area part = {area.sheet, prefix->top + prefix->rows, area.left, prefix->top + end - 1,
-                     area.right};
-        aggregate_cells(host, &prefix->aggregate, part, reading);
-        prefix->rows = end;
-        if (end == checkpoint) {
-            g_array_append_val(prefix->checkpoints, prefix->aggregate);
-        }
-    }
-    return &prefix->aggregate;
-}
-
-/* Cuts the area at rounder and rounder row numbers, so that neighbouring windows share all but
- * their first few rows. The cuts follow from the area alone, and so do the sum's last bits. */
-static void aggregate_in_pieces(Host *host, Aggregate *aggregate, Prefixes *prefixes, Area area,
-                                unsigned reading) {
-    for (int32_t unit = PIECE_RATIO; area.top <= area.bottom; unit *= PIECE_RATIO) {
-        Area piece = area;
-        piece.bottom = MIN(area.bottom, (area.top + unit - 1) / unit * unit - 1);
-        if (unit == PIECE_RATIO) {
-            aggregate_cells(host, aggregate, piece, reading);
-        } else if (!area_is_empty(piece)) {
-            aggregate_merge(aggregate, aggregate_remembered(host, prefixes, piece, reading), 1);
-        }
-        area.top = piece.bottom + 1;
-    }
-}
+static const Aggregate EMPTY = {.least = INFINITY, .greatest = -INFINITY};
+static const FoldKind AGGREGATES = {FOLD_MEMO, sizeof(Aggregate), &EMPTY, add_folded, merge_folded};
 
 static void aggregate_area(Host *host, Aggregate *aggregate, Area area, unsigned reading) {
     if (area_is_cell(area) && !(reading & READ_PAST_TRAITS)) {
@@ -202,13 +114,7 @@ static void aggregate_area(Host *host, Aggregate *aggregate, Area area, unsigned
         aggregate_cells(host, aggregate, used, reading);
         return;
     }
-    Area columns = {used.sheet, 0, used.left, 0, used.right};
-    Prefixes *prefixes = host->methods->memo(host, &prefixes_kind, (int)reading, columns);
-    if (area.top < UNCUT_TOP || area_rows(area) <= UNCUT_ROWS) {
-        aggregate_merge(aggregate, aggregate_remembered(host, prefixes, used, reading), 1);
-    } else {
-        aggregate_in_pieces(host, aggregate, prefixes, used, reading);
-    }
+    fold_areas(&(Fold){host, &AGGREGATES, &area, 1, .reading = reading}, aggregate);
 }
 
 Aggregate aggregate_of(Host *host, const Value *arguments, int32_t count, unsigned reading) {

@@ -92,6 +92,7 @@ static gpointer version_of(Host *host, Area area) {
 /* It is filed under the first area, and so needs the versions of the others only. */
 typedef struct VersionedMemo {
     const MemoKind *kind;
+    unsigned variant;
     GPtrArray *versions;
     void *contents;
 } VersionedMemo;
@@ -105,9 +106,13 @@ static void versioned_clear(void *data) {
     g_free(memo->contents);
 }
 
-void *ranges_memo(Host *host, const MemoKind *kind, const Area *areas, int32_t count) {
+void *ranges_memo(Host *host, const MemoKind *kind, unsigned variant, const Area *areas,
+                  int32_t count) {
     static const MemoKind KIND = {sizeof(VersionedMemo), versioned_clear};
-    uint32_t hash = g_direct_hash(kind);
+    if (count == 1) {
+        return host->methods->memo(host, kind, (int)variant, range_extent(areas[0]));
+    }
+    uint32_t hash = g_direct_hash(kind) + variant;
     for (int32_t i = 1; i < count; i++) {
         const Area extent = range_extent(areas[i]);
         hash =
@@ -115,13 +120,14 @@ void *ranges_memo(Host *host, const MemoKind *kind, const Area *areas, int32_t c
     }
     VersionedMemo *memo =
         host->methods->memo(host, &KIND, (int)(hash >> 1), range_extent(areas[0]));
-    bool holds = memo->kind == kind && memo->versions->len == (guint)count - 1;
+    bool holds =
+        memo->kind == kind && memo->variant == variant && memo->versions->len == (guint)count - 1;
     for (int32_t i = 1; holds && i < count; i++) {
         holds = memo->versions->pdata[i - 1] == version_of(host, areas[i]);
     }
     if (!holds) {
         versioned_clear(memo);
-        *memo = (VersionedMemo){kind, g_ptr_array_new_with_free_func(g_rc_box_release),
+        *memo = (VersionedMemo){kind, variant, g_ptr_array_new_with_free_func(g_rc_box_release),
                                 g_malloc0(kind->size)};
         for (int32_t i = 1; i < count; i++) {
             g_ptr_array_add(memo->versions, g_rc_box_acquire(version_of(host, areas[i])));

@@ -26,6 +26,7 @@ CacheEntry *range_cache_find(Host *host, CacheUse use, unsigned options, const V
 
 /* Like Host.memo, for what is worked out from several areas: it is all zeros again once a cell in
  * the range_extent of any of them has been changed. Areas with the same extents share it. */
-void *ranges_memo(Host *host, const MemoKind *kind, const Area *areas, int32_t count);
+void *ranges_memo(Host *host, const MemoKind *kind, unsigned variant, const Area *areas,
+                  int32_t count);
 
 #endif

@@ -41,7 +41,7 @@ static SelectionMemo *history_of(const Selection *selection) {
     for (int32_t i = 0; i < count; i++) {
         areas[i] = selection_range(selection, i)->area;
     }
-    SelectionMemo *history = ranges_memo(selection->host, &KIND, areas, count);
+    SelectionMemo *history = ranges_memo(selection->host, &KIND, 0, areas, count);
     if (!history->results) {
         *history = (SelectionMemo){descriptions_new(remembered_free), selection_trees_new()};
     } else if (g_hash_table_size(history->results) >= MOST_REMEMBERED) {

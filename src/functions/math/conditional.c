@@ -114,19 +114,6 @@ static Value read_selection(const Call *call, Selection *selection) {
     return fault;
 }
 
-static Value summary_value(TallyKind summary, const Aggregate *aggregate) {
-    if (aggregate->error || (aggregate->count == 0 && summary == SUMMARY_AVERAGE)) {
-        return value_error(aggregate->error ? aggregate->error : ERROR_DIV0);
-    }
-    if (aggregate->count == 0) {
-        return value_number(0);
-    }
-    const double count = (double)aggregate->count;
-    const double summaries[] = {count, aggregate->sum, aggregate->sum / count, aggregate->least,
-                                aggregate->greatest};
-    return value_number(summaries[summary]);
-}
-
 /* With the choice of cells fixed, this is a plain SUM, AVERAGE, MIN or MAX of them. */
 static GraphNode record(const Call *call, const Selection *selection) {
     static const char *const plain[] = {"COUNT", "SUM", "AVERAGE", "MIN", "MAX"};
@@ -150,7 +137,7 @@ static Value summarise(const Call *call) {
     const Aggregate aggregate = selection_aggregate(&selection, summary_of(call) >= SUMMARY_MIN);
     const bool tracked = host->graph && !host->waiting && selection.values &&
                          host->methods->tracked(host, selection.values->area);
-    return value_with_node(summary_value(summary_of(call), &aggregate),
+    return value_with_node(tally_value(summary_of(call), &aggregate),
                            tracked ? record(call, &selection) : 0);
 }
 

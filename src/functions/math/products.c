@@ -1,6 +1,7 @@
 /* Sums over the matching elements of arrays. */
 #include "base/system/limits.h"
 #include "functions/grid.h"
+#include "functions/math/running.h"
 #include "functions/math/tally.h"
 #include "functions/numbers.h"
 #include "functions/registry.h"
@@ -41,17 +42,14 @@ static double row_weight(const Factors *factors, int32_t row) {
     return row == factors->distinct_rows - 1 ? factors->rows - row : 1;
 }
 
-static Value sum_product(const Call *call) {
-    Factors factors = factors_of(call);
-    if (factors.error) {
-        return value_error(factors.error);
-    }
-    double sum = 0;
-    for (int32_t row = 0; row < factors.distinct_rows; row++) {
-        for (int32_t column = 0; column < factors.columns; column++) {
-            double product = row_weight(&factors, row);
-            for (int32_t i = 0; i < factors.count; i++) {
-                Value item = grid_at(&factors.grids[i], row, column);
+/* The sum is a number, or the first error. */
+static Value add_products(const Factors *factors, Value start) {
+    double sum = start.number;
+    for (int32_t row = 0; row < factors->distinct_rows; row++) {
+        for (int32_t column = 0; column < factors->columns; column++) {
+            double product = row_weight(factors, row);
+            for (int32_t i = 0; i < factors->count; i++) {
+                Value item = grid_at(&factors->grids[i], row, column);
                 if (item.kind == VALUE_ERROR) {
                     return value_error(item.error);
                 }
@@ -61,6 +59,38 @@ static Value sum_product(const Call *call) {
         }
     }
     return value_number(sum);
+}
+
+static void add_folded(const Fold *fold, void *summary, const Area *areas) {
+    Value *sum = summary;
+    Grid *grids = ARENA_NEW(fold->host->arena, Grid, fold->count);
+    for (int32_t i = 0; i < fold->count; i++) {
+        grids[i] = grid_of_all(fold->host, value_area(fold->host->arena, areas[i]));
+    }
+    const int32_t rows = area_rows(*areas);
+    const Factors factors = {grids, fold->count, rows, area_columns(*areas), .distinct_rows = rows};
+    *sum = sum->kind == VALUE_ERROR ? *sum : add_products(&factors, *sum);
+}
+
+static void merge_folded(const Fold *fold G_GNUC_UNUSED, void *summary, const void *part) {
+    Value *sum = summary;
+    const Value *next = part;
+    if (sum->kind != VALUE_ERROR) {
+        *sum = next->kind == VALUE_ERROR ? *next : value_number(sum->number + next->number);
+    }
+}
+
+static Value sum_product(const Call *call) {
+    static const Value ZERO = {.kind = VALUE_NUMBER};
+    static const FoldKind KIND = {FOLD_MEMO, sizeof(Value), &ZERO, add_folded, merge_folded};
+    Fold fold = {call->host, .kind = &KIND};
+    if (fold_takes(&fold, call->arguments, call->count)) {
+        Value sum = ZERO;
+        fold_areas(&fold, &sum);
+        return sum;
+    }
+    const Factors factors = factors_of(call);
+    return factors.error ? value_error(factors.error) : add_products(&factors, ZERO);
 }
 
 /* The product of the constant factors at one place; NAN if one is an error. */
@@ -132,7 +162,24 @@ static Term pair_term(Graph *graph, PairSum kind, Term x, Term y) {
     return (kind == SUMS_OF_SQUARES ? term_add : term_subtract)(graph, x_squared, y_squared);
 }
 
+/* There is a part for each PairSum. */
+static void start_pair_sums(double *parts, const double *numbers) {
+    const double x = numbers[0];
+    const double y = numbers[1];
+    parts[SQUARED_DIFFERENCES] = (x - y) * (x - y);
+    parts[DIFFERENCES_OF_SQUARES] = x * x - y * y;
+    parts[SUMS_OF_SQUARES] = x * x + y * y;
+}
+
 static Value sum_pairs(const Call *call) {
+    static const RunningRule RULE = {RUNNING_KIND, start_pair_sums, running_join_sums};
+    Running running;
+    if (running_of(call->host, (RunningRequest){&RULE, call->arguments, .count = 2}, &running)) {
+        if (running.error || running.count == 0) {
+            return value_error(running.error ? running.error : ERROR_DIV0);
+        }
+        return value_number(running.parts[call->function->variant]);
+    }
     Graph *graph = call->host->graph;
     NumberPairs pairs = pairs_gather(call->host, call->arguments[0], call->arguments[1]);
     Numbers *xs = &pairs.first;

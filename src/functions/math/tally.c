@@ -307,3 +307,16 @@ Value tally_result(const Call *call, TallyKind summary, Tally tally, Value resul
         !tally.always_fails && (result.kind == VALUE_ERROR) == !isfinite(term.value);
     return agrees ? value_with_node(result, term.node) : rule_opaque(call, result);
 }
+
+Value tally_value(TallyKind summary, const Aggregate *aggregate) {
+    if (aggregate->error || (aggregate->count == 0 && summary == SUMMARY_AVERAGE)) {
+        return value_error(aggregate->error ? aggregate->error : ERROR_DIV0);
+    }
+    if (aggregate->count == 0) {
+        return value_number(0);
+    }
+    const double count = (double)aggregate->count;
+    const double summaries[] = {count, aggregate->sum, aggregate->sum / count, aggregate->least,
+                                aggregate->greatest};
+    return value_number(summaries[summary]);
+}

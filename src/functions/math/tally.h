@@ -3,6 +3,7 @@
 #define CELLSOLVE_FUNCTIONS_MATH_TALLY_H
 
 #include "functions/call.h"
+#include "functions/index/aggregate.h"
 
 typedef enum TallyKind {
     SUMMARY_COUNT,
@@ -32,5 +33,7 @@ Tally tally_merge(Graph *graph, TallyKind summary, const GArray *tallies);
 Tally tally_of_arguments(const Call *call, TallyKind summary);
 /* The call's result, with the node of the tally's summary. */
 Value tally_result(const Call *call, TallyKind summary, Tally tally, Value result);
+/* What selected numbers come to, for a summary other than SUMMARY_FILLED. */
+Value tally_value(TallyKind summary, const Aggregate *aggregate);
 
 #endif

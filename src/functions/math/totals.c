@@ -1,6 +1,7 @@
 /* Sums, counts, averages and extremes of all the arguments. */
 #include "functions/arithmetic.h"
 #include "functions/index/aggregate.h"
+#include "functions/math/running.h"
 #include "functions/math/tally.h"
 #include "functions/registry.h"
 
@@ -90,7 +91,23 @@ static Value percent_of_rule(const Call *call, Value result) {
     return with_term(call, &whole, share, result);
 }
 
+static void start_product(double *parts, const double *numbers) {
+    parts[0] = numbers[0];
+}
+
+static void join_products(Running *first, const Running *next, double parameter G_GNUC_UNUSED) {
+    first->parts[0] *= next->parts[0];
+}
+
 static Value product(const Call *call) {
+    static const RunningRule RULE = {RUNNING_KIND, start_product, join_products};
+    Running running;
+    if (call->count == 1 &&
+        running_of(call->host,
+                   (RunningRequest){&RULE, call->arguments, 1, .reading = call_reading(call)},
+                   &running)) {
+        return running_result(&running, running.parts[0]);
+    }
     Value *given = ARENA_NEW(call_arena(call), Value, call->count);
     for (int32_t i = 0; i < call->count; i++) {
         given[i] = call_has(call, i) ? call->arguments[i] : value_blank();

@@ -1,5 +1,6 @@
 /* Variances, higher moments and other means. */
 #include "functions/index/aggregate.h"
+#include "functions/math/running.h"
 #include "functions/registry.h"
 #include "functions/stats/spread.h"
 
@@ -80,7 +81,36 @@ static Numbers positive_numbers(const Call *call) {
     return numbers;
 }
 
+/* The parts of a Running, which are sums. */
+enum { NOT_POSITIVE, LOGARITHMS, RECIPROCALS };
+
+static void start_means(double *parts, const double *numbers) {
+    if (numbers[0] > 0) {
+        parts[LOGARITHMS] = log(numbers[0]);
+        parts[RECIPROCALS] = 1 / numbers[0];
+    } else {
+        parts[NOT_POSITIVE] = 1;
+    }
+}
+
+/* False unless the argument is one long range with numbers or an error. */
+static bool running_means(const Call *call, Running *running) {
+    static const RunningRule RULE = {RUNNING_KIND, start_means, running_join_sums};
+    if (call->count != 1 ||
+        !running_of(call->host, (RunningRequest){&RULE, call->arguments, .count = 1}, running)) {
+        return false;
+    }
+    if (!running->error && running->parts[NOT_POSITIVE] > 0) {
+        running->error = ERROR_NUM;
+    }
+    return running->error || running->count > 0;
+}
+
 static Value geometric_mean(const Call *call) {
+    Running running;
+    if (running_means(call, &running)) {
+        return running_result(&running, exp(running.parts[LOGARITHMS] / running.count));
+    }
     Graph *graph = call->host->graph;
     Numbers numbers = positive_numbers(call);
     return numbers_result(call->host, &numbers,
@@ -92,6 +122,10 @@ static Term reciprocal(Graph *graph, Term term) {
 }
 
 static Value harmonic_mean(const Call *call) {
+    Running running;
+    if (running_means(call, &running)) {
+        return running_result(&running, 1 / (running.parts[RECIPROCALS] / running.count));
+    }
     Graph *graph = call->host->graph;
     Numbers numbers = positive_numbers(call);
     if (numbers.count == 0 && !numbers.error) {
@@ -104,13 +138,29 @@ static Value harmonic_mean(const Call *call) {
                           reciprocal(graph, mean_of(graph, &numbers, reciprocal)));
 }
 
-/* The sum of a power of the standard scores. It needs at least `power` numbers, not all equal. */
+/* A standard moment needs at least `power` numbers, not all equal. */
+static ErrorCode moment_error(const SampleSpread *spread, int power) {
+    const bool defined = spread->count >= power && spread->squares.value != 0;
+    return spread->error || defined ? spread->error : ERROR_DIV0;
+}
+
+/* The sum of a power of the standard scores. Sets the numbers' count, error and cause. */
 static Term standard_moment(const Call *call, Numbers *numbers, int power) {
+    static const double least_squares = 1e-100; /* so that fourth powers haven't underflowed */
     Graph *graph = call->host->graph;
-    SampleSpread spread = spread_center(call->host, numbers);
-    if (!numbers->error && (spread.count < power || spread.squares.value == 0)) {
-        numbers->error = ERROR_DIV0;
+    HigherSpread higher;
+    if (spread_of_long_range(call->host, call->arguments, call->count, call_reading(call),
+                             &higher) &&
+        (moment_error(&higher.spread, power) || higher.spread.squares.value > least_squares)) {
+        *numbers =
+            (Numbers){(size_t)higher.spread.count, .error = moment_error(&higher.spread, power)};
+        const double variance = spread_variance(graph, &higher.spread, call_is(call, SAMPLE)).value;
+        return term_constant(power == 3 ? higher.cubes / variance / sqrt(variance)
+                                        : higher.fourths / variance / variance);
     }
+    *numbers = call_numbers(call);
+    SampleSpread spread = spread_center(call->host, numbers);
+    numbers->error = moment_error(&spread, power);
     Term deviation = term_sqrt(graph, spread_variance(graph, &spread, call_is(call, SAMPLE)));
     for (size_t i = 0; i < numbers->count; i++) {
         Term score = term_divide(graph, numbers->terms[i], deviation);
@@ -121,7 +171,7 @@ static Term standard_moment(const Call *call, Numbers *numbers, int power) {
 }
 
 static Value skewness(const Call *call) {
-    Numbers numbers = call_numbers(call);
+    Numbers numbers;
     Term cubes = standard_moment(call, &numbers, 3);
     double n = (double)numbers.count;
     double factor = call_is(call, SAMPLE) ? n / ((n - 1) * (n - 2)) : 1 / n;
@@ -130,7 +180,7 @@ static Value skewness(const Call *call) {
 
 static Value kurtosis(const Call *call) {
     Graph *graph = call->host->graph;
-    Numbers numbers = call_numbers(call);
+    Numbers numbers;
     Term fourths = standard_moment(call, &numbers, 4);
     double n = (double)numbers.count;
     double divisor = (n - 2) * (n - 3);

@@ -34,7 +34,7 @@ static OrderStatistics first_ranking(const Call *call) {
         }
         numbers.terms = shared->terms;
         shared->ranking = (OrderStatistics){.numbers = numbers};
-        ranking_sort(&shared->ranking);
+        ranking_sort(call_arena(call), &shared->ranking);
     }
     return shared->ranking;
 }
@@ -83,7 +83,7 @@ static Value trimmed_mean(const Call *call) {
     if (numbers->error || numbers->count == 0 || share.value < 0 || share.value >= 1) {
         return value_error(numbers->error ? numbers->error : ERROR_NUM);
     }
-    ranking_sort(&ranking);
+    ranking_sort(call_arena(call), &ranking);
     size_t cut = (size_t)round_to_whole((double)numbers->count * share.value / 2, ROUND_FLOOR);
     size_t kept = numbers->count - 2 * MIN(cut, (numbers->count - 1) / 2);
     Term sum = term_sum(graph, kept, numbers->terms + (numbers->count - kept) / 2, NULL);
@@ -137,7 +137,7 @@ static OrderStatistics sorted_copy(const Call *call, const Numbers *numbers) {
         ranking.numbers.terms =
             arena_copy(call_arena(call), numbers->terms, numbers->count * sizeof(Term));
     }
-    ranking_sort(&ranking);
+    ranking_sort(call_arena(call), &ranking);
     return ranking;
 }
 

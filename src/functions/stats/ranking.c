@@ -1,5 +1,6 @@
 #include "functions/stats/ranking.h"
 
+#include "base/system/lower_bound.h"
 #include "functions/stats/sorted_window.h"
 
 #include <math.h>
@@ -22,7 +23,12 @@ static void sort_terms(Term *terms, size_t count) {
     }
 }
 
-void ranking_sort(OrderStatistics *ranking) {
+void ranking_sort(Arena *arena, OrderStatistics *ranking) {
+    if (ranking->list) {
+        ranking->numbers.terms = ARENA_NEW(arena, Term, ranking->numbers.count);
+        sorted_list_copy(ranking->list, ranking->numbers.terms);
+        ranking->list = NULL;
+    }
     if (!ranking->sorted) {
         sort_terms(ranking->numbers.terms, ranking->numbers.count);
         ranking->sorted = true;
@@ -30,9 +36,27 @@ void ranking_sort(OrderStatistics *ranking) {
 }
 
 OrderStatistics ranking_of(Host *host, const Value *arguments, int32_t count, unsigned reading) {
-    const Numbers *kept = count == 1 ? sorted_window_find(host, arguments[0], reading) : NULL;
-    return (OrderStatistics){kept ? *kept : numbers_gather(host, arguments, count, reading),
-                             kept != NULL};
+    ErrorCode error = 0;
+    const SortedList *list =
+        count == 1 ? sorted_window_find(host, arguments[0], reading, &error) : NULL;
+    if (list) {
+        return (OrderStatistics){{sorted_list_count(list), .error = error}, true, list};
+    }
+    return (OrderStatistics){.numbers = numbers_gather(host, arguments, count, reading)};
+}
+
+static double number_at(const OrderStatistics *ranking, size_t place) {
+    return ranking->list ? sorted_list_at(ranking->list, place)
+                         : ranking->numbers.terms[place].value;
+}
+
+static size_t count_below(const OrderStatistics *sorted, double limit) {
+    if (sorted->list) {
+        return sorted_list_below(sorted->list, limit);
+    }
+    size_t count = 0;
+    LOWER_BOUND(count, sorted->numbers.count, i, sorted->numbers.terms[i].value < limit);
+    return count;
 }
 
 /* Moves the terms below the limit to the front, without a branch, and counts them. */
@@ -73,7 +97,8 @@ static void select_place(Term *terms, size_t count, size_t place) {
 
 GraphNode ranking_cause(Graph *graph, const OrderStatistics *ranking) {
     const Numbers *numbers = &ranking->numbers;
-    GraphNode all = graph ? term_sum(graph, numbers->count, numbers->terms, NULL).node : 0;
+    GraphNode all =
+        graph && !ranking->list ? term_sum(graph, numbers->count, numbers->terms, NULL).node : 0;
     return graph_opaque(graph, all, numbers->cause);
 }
 
@@ -93,6 +118,11 @@ static Term record_place(Graph *graph, const OrderStatistics *ranking, size_t pl
                   graph_opaque(graph, terms[place].node, ranking_cause(graph, ranking))};
 }
 
+static Term term_at(Graph *graph, const OrderStatistics *ranking, size_t place) {
+    return graph && !ranking->list ? record_place(graph, ranking, place)
+                                   : term_constant(number_at(ranking, place));
+}
+
 Term ranking_at(Graph *graph, OrderStatistics *ranking, double place) {
     Term *terms = ranking->numbers.terms;
     size_t count = ranking->numbers.count;
@@ -104,11 +134,11 @@ Term ranking_at(Graph *graph, OrderStatistics *ranking, double place) {
             select_place(terms + whole + 1, count - whole - 1, 0);
         }
     }
-    Term low = graph ? record_place(graph, ranking, whole) : terms[whole];
+    Term low = term_at(graph, ranking, whole);
     if (fraction == 0) {
         return low;
     }
-    Term high = graph ? record_place(graph, ranking, whole + 1) : terms[whole + 1];
+    Term high = term_at(graph, ranking, whole + 1);
     return term_add(graph, low, term_scale(graph, term_subtract(graph, high, low), fraction));
 }
 
@@ -116,11 +146,11 @@ RankPosition ranking_locate(const OrderStatistics *ranking, double number) {
     const Numbers *numbers = &ranking->numbers;
     RankPosition position = {.lower = -INFINITY, .upper = INFINITY};
     if (ranking->sorted) {
-        size_t end = numbers_below(numbers, nextafter(number, INFINITY));
-        position.below = numbers_below(numbers, number);
+        size_t end = count_below(ranking, nextafter(number, INFINITY));
+        position.below = count_below(ranking, number);
         position.equal = end - position.below;
-        position.lower = position.below > 0 ? numbers->terms[position.below - 1].value : -INFINITY;
-        position.upper = end < numbers->count ? numbers->terms[end].value : INFINITY;
+        position.lower = position.below > 0 ? number_at(ranking, position.below - 1) : -INFINITY;
+        position.upper = end < numbers->count ? number_at(ranking, end) : INFINITY;
         return position;
     }
     for (size_t i = 0; i < numbers->count; i++) {

@@ -2,17 +2,19 @@
 #ifndef CELLSOLVE_FUNCTIONS_STATS_RANKING_H
 #define CELLSOLVE_FUNCTIONS_STATS_RANKING_H
 
-#include "functions/numbers.h"
+#include "functions/stats/sorted_list.h"
 
-/* Its terms may be a workbook's memo, so only the functions below may change them. */
+/* Only the functions below may change it. */
 typedef struct OrderStatistics {
-    Numbers numbers;
+    Numbers numbers; /* without terms while it has a list */
     bool sorted;
+    const SortedList *list; /* a workbook's memo, or NULL */
 } OrderStatistics;
 
 /* Reads as numbers_gather does. See sorted_window.h for the ranges that come back sorted. */
 OrderStatistics ranking_of(Host *host, const Value *arguments, int32_t count, unsigned reading);
-void ranking_sort(OrderStatistics *ranking);
+/* Afterwards its terms ascend. */
+void ranking_sort(Arena *arena, OrderStatistics *ranking);
 
 /* The number at a place, counted from 0 upwards. Between two places it is interpolated. */
 Term ranking_at(Graph *graph, OrderStatistics *ranking, double place);

@@ -1,33 +1,35 @@
 #include "functions/stats/sorted_window.h"
 
-#include "base/system/lower_bound.h"
-#include "functions/grid.h"
+#include "base/system/limits.h"
+#include "base/system/memory.h"
+#include "functions/index/aggregate.h"
+#include "functions/index/fold.h"
 #include "functions/index/range_cache.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { WINDOWS_KEPT = 4, MOST_CELLS_MOVED = 16 };
-
-/* A number or an error that has come into a window. */
-typedef struct WindowItem {
-    int32_t row;
-    ErrorCode error;
-    double number;
-} WindowItem;
+enum { WINDOWS_KEPT = 4, MOST_CELLS_STEPPED = 32, LEAP_SHARE = 2 };
 
 typedef struct SortedWindow {
-    int32_t top, end; /* the end is past the last row */
-    GArray *items;    /* in reading order; NULL until the window is asked for a second time */
-    guint dropped;    /* how many of them lie above the top */
-    guint error_free; /* none from `dropped` up to this one is an error */
-    GArray *sorted;   /* the Terms within the window */
-    Numbers numbers;
+    int32_t first, end; /* its lines */
+    bool stepping;      /* it last moved by a few lines, as a filled formula's range does */
+    int64_t errors;
+    SortedList *numbers; /* NULL until the window is asked for a second time */
 } SortedWindow;
 
-/* For a set of columns, the most recently used first. */
+/* For a set of columns, or a row; the most recently used first. */
 typedef struct Windows {
     SortedWindow windows[WINDOWS_KEPT];
 } Windows;
+
+typedef struct WindowMove {
+    Host *host;
+    Area area;
+    bool across;
+    unsigned reading;
+    int32_t first, end;
+} WindowMove;
 
 int terms_compare(const void *first, const void *second) {
     double a = ((const Term *)first)->value;
@@ -35,121 +37,122 @@ int terms_compare(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-size_t numbers_below(const Numbers *sorted, double limit) {
-    size_t count = 0;
-    LOWER_BOUND(count, sorted->count, i, sorted->terms[i].value < limit);
-    return count;
-}
-
-static void window_clear(SortedWindow *window) {
-    g_clear_pointer(&window->items, g_array_unref);
-    g_clear_pointer(&window->sorted, g_array_unref);
-}
-
 static void windows_clear(void *memo) {
     for (size_t i = 0; i < WINDOWS_KEPT; i++) {
-        window_clear(&((Windows *)memo)->windows[i]);
+        g_clear_pointer(&((Windows *)memo)->windows[i].numbers, sorted_list_free);
     }
 }
 
-static const MemoKind windows_kind = {sizeof(Windows), windows_clear};
-
-static Numbers sorted_numbers(const SortedWindow *window) {
-    return (Numbers){window->sorted->len, .terms = (Term *)window->sorted->data};
-}
-
-static guint place_of(const SortedWindow *window, double number) {
-    Numbers numbers = sorted_numbers(window);
-    return (guint)numbers_below(&numbers, number);
-}
-
-static void take_rows(Host *host, SortedWindow *window, Area area, unsigned reading) {
-    bool fresh = window->sorted->len == 0;
-    area.top = window->end;
-    window->end = area.bottom + 1;
-    Scan scan = scan_of(host, area_is_empty(area) ? value_blank() : value_area(host->arena, area));
-    for (const Value *item; (item = scan_next(&scan));) {
-        Value read = reading_passes(host, scan.walk.at, reading)
-                         ? value_blank()
-                         : reading_convert(host, *item, VALUE_REFERENCE, reading);
+/* The numbers of some lines. Their errors are counted into the window, with a sign. Lines that it
+ * leaves are calculated, as it read them before; asking would make the formula depend on them. */
+static GArray *read_lines(const WindowMove *move, SortedWindow *window, int32_t first, int32_t end,
+                          int sign) {
+    Host *host = move->host;
+    GArray *terms = g_array_new(false, false, sizeof(Term));
+    const Area used =
+        host->methods->clip(host, area_of_lines(move->area, move->across, first, end));
+    Walk walk = walk_start(used, host->methods->span, host, host->arena);
+    for (const Value *item; (item = walk_next(&walk));) {
+        const Value read = reading_passes(host, walk.at, move->reading)
+                               ? value_blank()
+                               : reading_convert(host, *item, VALUE_REFERENCE, move->reading);
         if (read.kind == VALUE_NUMBER) {
-            Term term = term_constant(read.number);
-            g_array_insert_val(window->sorted,
-                               fresh ? window->sorted->len : place_of(window, term.value), term);
-            g_array_append_vals(window->items, &(WindowItem){scan.walk.at.row, 0, read.number}, 1);
-        } else if (read.kind == VALUE_ERROR) {
-            g_array_append_vals(window->items, &(WindowItem){scan.walk.at.row, read.error, 0}, 1);
+            g_array_append_vals(terms, &(Term){.value = read.number}, 1);
+        }
+        window->errors += read.kind == VALUE_ERROR ? sign : 0;
+    }
+    return terms;
+}
+
+static void change_lines(const WindowMove *move, SortedWindow *window, int32_t first, int32_t end,
+                         int sign) {
+    if (first >= end) {
+        return;
+    }
+    g_autoptr(GArray) terms = read_lines(move, window, first, end, sign);
+    for (guint i = 0; i < terms->len; i++) {
+        (sign > 0 ? sorted_list_add : sorted_list_remove)(window->numbers,
+                                                          g_array_index(terms, Term, i).value);
+    }
+}
+
+static int64_t lines_moved(const WindowMove *move, const SortedWindow *window) {
+    return abs(move->first - window->first) + abs(move->end - window->end);
+}
+
+static bool is_step(const WindowMove *move, int64_t lines) {
+    return lines * (move->across ? 1 : area_columns(move->area)) <= MOST_CELLS_STEPPED;
+}
+
+/* A stepping window may also leap, over the cells that other threads calculate. */
+static bool can_reach(const WindowMove *move, const SortedWindow *window) {
+    const int64_t lines = lines_moved(move, window);
+    return move->first < window->end && window->first < move->end &&
+           (is_step(move, lines) ||
+            (window->stepping && lines * LEAP_SHARE <= move->end - move->first));
+}
+
+/* Moves the nearest window that can reach the area to the front, or else starts one there. */
+static bool bring_forward(SortedWindow *windows, const WindowMove *move) {
+    size_t place = WINDOWS_KEPT;
+    for (size_t i = 0; i < WINDOWS_KEPT; i++) {
+        if (can_reach(move, &windows[i]) &&
+            (place == WINDOWS_KEPT ||
+             lines_moved(move, &windows[i]) < lines_moved(move, &windows[place]))) {
+            place = i;
         }
     }
-    if (fresh) {
-        g_array_sort(window->sorted, terms_compare);
-    }
-}
-
-static void drop_rows(SortedWindow *window, int32_t top) {
-    const WindowItem *items = (const WindowItem *)window->items->data;
-    for (; window->dropped < window->items->len && items[window->dropped].row < top;
-         window->dropped++) {
-        if (!items[window->dropped].error) {
-            g_array_remove_index(window->sorted, place_of(window, items[window->dropped].number));
-        }
-    }
-    window->top = top;
-}
-
-static ErrorCode first_error(SortedWindow *window) {
-    for (window->error_free = MAX(window->error_free, window->dropped);
-         window->error_free < window->items->len; window->error_free++) {
-        ErrorCode error = g_array_index(window->items, WindowItem, window->error_free).error;
-        if (error) {
-            return error;
-        }
-    }
-    return 0;
-}
-
-static bool can_reach(const SortedWindow *window, Area area) {
-    int64_t dropped = area.top - window->top;
-    int64_t added = area.bottom + 1 - window->end;
-    return area.top < window->end && dropped >= 0 && added >= 0 &&
-           MAX(dropped, added) * area_columns(area) <= MOST_CELLS_MOVED;
-}
-
-/* Moves a window that can reach the area to the front, or else starts one there. */
-static bool bring_forward(SortedWindow *windows, Area area) {
-    size_t place = 0;
-    while (place < WINDOWS_KEPT && !can_reach(&windows[place], area)) {
-        place++;
-    }
-    bool found = place < WINDOWS_KEPT;
-    SortedWindow window = found ? windows[place] : (SortedWindow){area.top, .end = area.bottom + 1};
+    const bool found = place < WINDOWS_KEPT;
+    const SortedWindow window =
+        found ? windows[place] : (SortedWindow){move->first, .end = move->end};
     if (!found) {
-        window_clear(&windows[--place]);
+        place--;
+        g_clear_pointer(&windows[place].numbers, sorted_list_free);
     }
     memmove(windows + 1, windows, place * sizeof(SortedWindow));
     windows[0] = window;
     return found;
 }
 
-const Numbers *sorted_window_find(Host *host, Value range, unsigned reading) {
+/* Returns false if there isn't room. */
+static bool fill_window(const WindowMove *move, SortedWindow *window) {
+    const Area used = move->host->methods->clip(move->host, move->area);
+    const size_t cells = area_is_empty(used) ? 0 : area_size(used);
+    if (cells > LIMIT_ARRAY_CELLS || !memory_claim(cells * (sizeof(Term) + sizeof(double)))) {
+        return false;
+    }
+    g_autoptr(GArray) terms = read_lines(move, window, move->first, move->end, 1);
+    g_array_sort(terms, terms_compare);
+    window->numbers = sorted_list_new(&(Numbers){terms->len, .terms = (Term *)(void *)terms->data});
+    return true;
+}
+
+const SortedList *sorted_window_find(Host *host, Value range, unsigned reading, ErrorCode *error) {
     if (!range_worth_caching(host, range)) {
         return NULL;
     }
-    Area area = range.reference->areas[0];
-    Area columns = {area.sheet, 0, area.left, 0, area.right};
-    SortedWindow *window =
-        ((Windows *)host->methods->memo(host, &windows_kind, (int)reading, columns))->windows;
-    if (!bring_forward(window, area)) {
+    static const MemoKind KIND = {sizeof(Windows), windows_clear};
+    const Area area = range.reference->areas[0];
+    const bool across = lines_run_across(area);
+    const WindowMove move = {
+        host, area, across, reading, area_first_line(area, across), area_end_line(area, across)};
+    Windows *kept = host->methods->memo(host, &KIND, (int)reading, area_of_all_lines(area, across));
+    SortedWindow *window = kept->windows;
+    if (!bring_forward(window, &move)) {
         return NULL;
     }
-    if (!window->items) {
-        *window = (SortedWindow){area.top, area.top,
-                                 .items = g_array_new(false, false, sizeof(WindowItem)),
-                                 .sorted = g_array_new(false, false, sizeof(Term))};
+    if (window->numbers) {
+        change_lines(&move, window, move.first, window->first, 1);
+        change_lines(&move, window, window->end, move.end, 1);
+        change_lines(&move, window, window->first, move.first, -1);
+        change_lines(&move, window, move.end, window->end, -1);
+    } else if (!fill_window(&move, window)) {
+        return NULL;
     }
-    drop_rows(window, area.top);
-    take_rows(host, window, area, reading);
-    window->numbers = sorted_numbers(window);
-    window->numbers.error = first_error(window);
-    return &window->numbers;
+    const int64_t lines = lines_moved(&move, window);
+    window->stepping = lines > 0 ? is_step(&move, lines) : window->stepping;
+    window->first = move.first;
+    window->end = move.end;
+    *error = window->errors ? aggregate_of(host, &range, 1, reading).error : 0;
+    return window->numbers;
 }

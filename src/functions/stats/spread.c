@@ -1,6 +1,7 @@
 #include "functions/stats/spread.h"
 
 #include "functions/index/range_cache.h"
+#include "functions/math/running.h"
 
 /* A second pass takes out the first one's rounding, so that equal numbers deviate by exactly 0. */
 static Term refined_mean(Graph *graph, const Numbers *numbers) {
@@ -46,7 +47,80 @@ SampleSpread spread_center(Host *host, Numbers *numbers) {
     return spread;
 }
 
+/* The parts of a Running. The mean counts from the origin, which is the first number, so that
+ * numbers far from zero lose no digits. A pair has the first three twice. */
+enum { ORIGIN, MEAN, SQUARES, CUBES, FOURTHS };
+enum { SECOND = SQUARES + 1, PRODUCTS = 2 * SECOND };
+
+static void start_spread(double *parts, const double *numbers) {
+    parts[ORIGIN] = numbers[0];
+}
+
+static void start_paired_spread(double *parts, const double *numbers) {
+    parts[ORIGIN] = numbers[0];
+    parts[SECOND + ORIGIN] = numbers[1];
+}
+
+static double mean_difference(const double *first, const double *next) {
+    return next[ORIGIN] - first[ORIGIN] + next[MEAN] - first[MEAN];
+}
+
+/* Chan, Golub and LeVeque's update. The next items, of the whole, are this share. */
+static void join_squares(double *first, const double *next, double first_count, double share) {
+    const double difference = mean_difference(first, next);
+    first[MEAN] += difference * share;
+    first[SQUARES] += next[SQUARES] + difference * difference * first_count * share;
+}
+
+/* Pébay's updates of the higher powers. */
+static void join_spreads(Running *first, const Running *next, double parameter G_GNUC_UNUSED) {
+    double *a = first->parts;
+    const double *b = next->parts;
+    const double q = next->count / (first->count + next->count);
+    const double p = first->count / (first->count + next->count);
+    const double d = mean_difference(a, b);
+    const double added = d * d * first->count * q;
+    a[FOURTHS] += b[FOURTHS] + added * d * d * (p * p - p * q + q * q) +
+                  6 * d * d * (p * p * b[SQUARES] + q * q * a[SQUARES]) +
+                  4 * d * (p * b[CUBES] - q * a[CUBES]);
+    a[CUBES] += b[CUBES] + added * d * (p - q) + 3 * d * (p * b[SQUARES] - q * a[SQUARES]);
+    join_squares(a, b, first->count, q);
+}
+
+static void join_paired_spreads(Running *first, const Running *next,
+                                double parameter G_GNUC_UNUSED) {
+    double *a = first->parts;
+    const double *b = next->parts;
+    const double share = next->count / (first->count + next->count);
+    a[PRODUCTS] += b[PRODUCTS] + mean_difference(a, b) * mean_difference(a + SECOND, b + SECOND) *
+                                     first->count * share;
+    join_squares(a, b, first->count, share);
+    join_squares(a + SECOND, b + SECOND, first->count, share);
+}
+
+static SampleSpread spread_from_parts(const Running *running, const double *parts) {
+    return (SampleSpread){running->count, term_constant(parts[ORIGIN] + parts[MEAN]),
+                          term_constant(parts[SQUARES]), running->error};
+}
+
+bool spread_of_long_range(Host *host, const Value *arguments, int32_t count, unsigned reading,
+                          HigherSpread *higher) {
+    static const RunningRule RULE = {RUNNING_KIND, start_spread, join_spreads};
+    Running running;
+    if (count != 1 ||
+        !running_of(host, (RunningRequest){&RULE, arguments, 1, .reading = reading}, &running)) {
+        return false;
+    }
+    *higher = (HigherSpread){spread_from_parts(&running, running.parts), running.parts[CUBES],
+                             running.parts[FOURTHS]};
+    return true;
+}
+
 SampleSpread spread_of(Host *host, const Value *arguments, int32_t count, unsigned reading) {
+    HigherSpread higher;
+    if (spread_of_long_range(host, arguments, count, reading, &higher)) {
+        return higher.spread;
+    }
     CacheEntry *cached =
         count == 1 ? range_cache_find(host, CACHE_SPREAD, reading, arguments, 1) : NULL;
     if (cached && cached->data) {
@@ -61,6 +135,13 @@ SampleSpread spread_of(Host *host, const Value *arguments, int32_t count, unsign
 }
 
 PairedSpread spread_of_pairs(Host *host, const Value arguments[2]) {
+    static const RunningRule RULE = {RUNNING_KIND, start_paired_spread, join_paired_spreads};
+    Running running;
+    if (running_of(host, (RunningRequest){&RULE, arguments, .count = 2}, &running)) {
+        return (PairedSpread){spread_from_parts(&running, running.parts),
+                              spread_from_parts(&running, running.parts + SECOND),
+                              term_constant(running.parts[PRODUCTS])};
+    }
     CacheEntry *cached = range_cache_find(host, CACHE_PAIRED_SPREAD, READ_NUMBERS, arguments, 2);
     if (cached && cached->data) {
         return *(const PairedSpread *)cached->data;

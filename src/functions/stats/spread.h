@@ -22,6 +22,16 @@ SampleSpread spread_center(Host *host, Numbers *numbers);
 SampleSpread spread_of(Host *host, const Value *arguments, int32_t count, unsigned reading);
 PairedSpread spread_of_pairs(Host *host, const Value arguments[2]);
 
+/* With the sums of the deviations' third and fourth powers. */
+typedef struct HigherSpread {
+    SampleSpread spread;
+    double cubes, fourths;
+} HigherSpread;
+
+/* False unless the arguments are one range that running_of takes. */
+bool spread_of_long_range(Host *host, const Value *arguments, int32_t count, unsigned reading,
+                          HigherSpread *higher);
+
 /* The squares over the count, less `lost` degrees of freedom: 1 for a sample, 0 for a population.
  */
 Term spread_variance(Graph *graph, const SampleSpread *spread, double lost);

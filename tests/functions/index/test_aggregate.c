@@ -28,9 +28,11 @@ static void fill_with(Book *book, const char *where, const char *pattern, const 
 static const char *const ranges[] = {"A$1:A2",   "A1:A$700", "A1:A40",  "A1:A300",
                                      "A$150:A1", "B1:B280",  "A1:B290", "A$1:A$700"};
 static const char *const formulas[] = {
-    "=SUM(%)",     "=MIN(%)",   "=MAX(%)",
-    "=COUNTA(%)",  "=VAR.P(%)", "=MEDIAN(%)",
-    "=SMALL(%,2)", "=DEVSQ(%)", "=PERCENTRANK(%,3.005)",
+    "=SUM(%)",          "=MIN(%)",          "=MAX(%)",
+    "=COUNTA(%)",       "=VAR.P(%)",        "=MEDIAN(%)",
+    "=SMALL(%,2)",      "=DEVSQ(%)",        "=PERCENTRANK(%,3.005)",
+    "=TRIMMEAN(%,0.2)", "=GEOMEAN(%)",      "=HARMEAN(%)",
+    "=NPV(0.01,%)",     "=SUMPRODUCT(%,%)",
 };
 
 /* VSTACK turns the range into an array, of which nothing is remembered. */
@@ -56,8 +58,9 @@ TEST_EACH(remembered_ranges_agree_with_arrays, G_N_ELEMENTS(ranges)) {
 TEST_EACH(a_sum_has_the_same_bits_in_any_order_of_calculation, G_N_ELEMENTS(ranges)) {
     Book *down = random_book(_i);
     Book *scattered = random_book(_i);
-    fill_with(down, "D1:D700", "=SUM(%)", ranges[_i]);
-    fill_with(scattered, "D1:D700", "=SUM(%)", ranges[_i]);
+    const char *formula = "=SUM(%)+SKEW(%)+NPV(0.01,%)+SUMPRODUCT(%,%)+MEDIAN(%)";
+    fill_with(down, "D1:D700", formula, ranges[_i]);
+    fill_with(scattered, "D1:D700", formula, ranges[_i]);
     ck_assert(book_calculate(down, NULL));
     for (int32_t i = 0; i < ROWS; i++) {
         Address at = {0, (ROWS - 1) - i * 97 % ROWS, 3};

@@ -1,0 +1,49 @@
+/* Folds over the numbers of one long range, or the pairs of numbers in two, for summaries that are
+ * defined by what one item gives and by how two neighbouring summaries join. */
+#ifndef CELLSOLVE_FUNCTIONS_MATH_RUNNING_H
+#define CELLSOLVE_FUNCTIONS_MATH_RUNNING_H
+
+#include "functions/index/fold.h"
+
+enum { RUNNING_PARTS = 7 };
+
+typedef struct Running {
+    double count;
+    ErrorCode error;   /* the first one met; the parts are void then */
+    bool error_yields; /* it is in the second range, and so gives way to any in the first */
+    double parts[RUNNING_PARTS];
+} Running;
+
+typedef struct RunningRule {
+    FoldKind kind; /* RUNNING_KIND */
+    /* Sets the parts, which are zeros, for one number or one pair. */
+    void (*start)(double *parts, const double *numbers);
+    /* Neither is empty, and the caller adds up the counts afterwards. */
+    void (*join)(Running *first, const Running *next, double parameter);
+} RunningRule;
+
+extern const Running RUNNING_EMPTY;
+void running_add(const Fold *fold, void *summary, const Area *areas);
+void running_merge(const Fold *fold, void *summary, const void *part);
+#define RUNNING_KIND                                                                               \
+    { FOLD_MEMO, sizeof(Running), &RUNNING_EMPTY, running_add, running_merge }
+
+/* The `join` of a rule whose parts are all sums. */
+void running_join_sums(Running *first, const Running *next, double parameter);
+
+typedef struct RunningRequest {
+    const RunningRule *rule;
+    const Value *arguments;
+    int32_t count; /* 1, to read as numbers_gather does, or 2, as pairs_gather */
+    unsigned reading;
+    double parameter;
+} RunningRequest;
+
+/* False unless fold_takes the arguments and the parts come out finite. */
+bool running_of(Host *host, RunningRequest request, Running *running);
+
+static inline Value running_result(const Running *running, double number) {
+    return running->error ? value_error(running->error) : value_number(number);
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* Long ranges that move give what arrays of their values give, of which nothing is remembered. */
+#include "support/books.h"
+
+enum { LINES = 640 };
+
+/* X has numbers near 1 and a few gaps and texts, Y numbers far from zero, and Z days. */
+static const char *const FORMULAS[] = {
+    "=PRODUCT(X)",      "=SUMPRODUCT(X,Y)", "=CORREL(X,Y)",   "=SLOPE(X,Z)",
+    "=FORECAST(9,Y,X)", "=STEYX(Y,Z)",      "=SUMXMY2(X,Z)",  "=SUMX2PY2(X,Z)",
+    "=XNPV(0.1,Y,Z)",   "=XNPV(0.1,X,Z)",   "=NPV(-0.001,X)", "=STDEV(Y)",
+    "=GEOMEAN(X)",      "=QUARTILE(X,3)",   "=SUM(X)",        "=COVAR(X,Y)",
+    "=KURT(X)",         "=SKEW(X)+1",       "=HARMEAN(X)",    "=AGGREGATE(14,6,X,2)",
+};
+
+/* A % is the range's column or row. The last two run across. */
+static const char *const RANGES[] = {"%$1:%1",  "%1:%$640", "%$130:%1",
+                                     "%1:%300", "$A$%:A$%", "A$%:$XP$%"};
+
+static char *spell(const char *formula, int range, bool as_arrays) {
+    GString *out = g_string_new(NULL);
+    for (const char *at = formula; *at; at++) {
+        if (*at >= 'X' && *at <= 'Z' && strchr(",)", at[1])) {
+            g_string_append_printf(out, "%s(%s)", as_arrays ? "VSTACK" : "", RANGES[range]);
+            g_string_replace(out, "%", (char[]){(char)((range < 4 ? 'A' : '1') + *at - 'X'), 0}, 0);
+        } else {
+            g_string_append_c(out, *at);
+        }
+    }
+    return g_string_free(out, FALSE);
+}
+
+static Address address_of(bool across, int32_t line, int32_t field) {
+    return across ? (Address){0, field, line} : (Address){0, line, field};
+}
+
+static void put_line(Book *book, GRand *random, bool across, int32_t line) {
+    const Value gaps[] = {value_blank(), value_text(text_empty())};
+    const int32_t kind = g_rand_int_range(random, 0, 60);
+    const double x = g_rand_int_range(random, 900, 1100) / 1000.0;
+    book_set_value(book, address_of(across, line, 0), kind < 2 ? gaps[kind] : value_number(x));
+    book_set_value(book, address_of(across, line, 1),
+                   value_number(1e6 + x + g_rand_double(random)));
+    book_set_value(book, address_of(across, line, 2), value_number(40000.5 + line));
+}
+
+static void compare_results(Book *book, bool across, const char *formula) {
+    ck_assert(book_calculate(book, NULL));
+    for (int32_t line = 0; line < LINES - 1; line++) {
+        const Value got = book_value(book, address_of(across, line, 4));
+        const Value want = book_value(book, address_of(across, line, 5));
+        const bool near = got.kind == VALUE_NUMBER && want.kind == VALUE_NUMBER &&
+                          fabs(got.number - want.number) <= 1e-11 * fabs(want.number) + 1e-13;
+        if (!near && !value_identical(got, want) && line > 0) {
+            ck_abort_msg("%s in line %d: %.17g, not %.17g", formula, line, got.number, want.number);
+        }
+    }
+}
+
+TEST_EACH(moving_ranges_agree_with_arrays, G_N_ELEMENTS(RANGES) * G_N_ELEMENTS(FORMULAS)) {
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)_i);
+    const int range = _i % (int)G_N_ELEMENTS(RANGES);
+    const bool across = range >= 4;
+    Book *book = test_book();
+    for (int32_t line = 0; line < LINES; line++) {
+        put_line(book, random, across, line);
+    }
+    g_autofree char *formula = spell(FORMULAS[_i / G_N_ELEMENTS(RANGES)], range, false);
+    g_autofree char *arrays = spell(FORMULAS[_i / G_N_ELEMENTS(RANGES)], range, true);
+    test_put(book, across ? "A5:XP5" : "E1:E640", formula);
+    test_put(book, across ? "A6:XP6" : "F1:F640", arrays);
+    compare_results(book, across, formula);
+    book_set_value(book, address_of(across, 320, 1), value_error(ERROR_NA));
+    book_set_value(book, address_of(across, 420, 0), value_error(ERROR_DIV0));
+    book_set_value(book, address_of(across, 20, 2), value_number(1));
+    compare_results(book, across, formula);
+    book_free(book);
+}
