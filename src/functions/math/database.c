@@ -170,11 +170,11 @@ static Value scan_records(const Call *call, Query *query) {
 }
 
 /* The query as selections, one for each row of the criteria. */
-typedef struct Alternatives {
+typedef struct QueryRows {
     Selection *selections;
     int32_t count;
     bool is_tracked; /* some value depends on a Solver variable */
-} Alternatives;
+} QueryRows;
 
 static Grid field_cells(const Query *query, int32_t field) {
     const Area table = query->records.grid.area;
@@ -187,7 +187,7 @@ static bool is_tracked(Host *host, const Grid *grid) {
 }
 
 /* False if the records must be tested one by one. */
-static bool read_alternatives(const Query *query, Alternatives *alternatives) {
+static bool read_rows(const Query *query, QueryRows *rows) {
     Host *host = query->host;
     const guint count = query->clauses->len;
     if (query->takes_all || query->records.distinct < FEWEST_INDEXED) {
@@ -199,8 +199,8 @@ static bool read_alternatives(const Query *query, Alternatives *alternatives) {
         *values = field_cells(query, query->field);
     }
     Condition *conditions = ARENA_NEW(host->arena, Condition, count);
-    *alternatives = (Alternatives){.selections = ARENA_NEW(host->arena, Selection, count),
-                                   .is_tracked = values && is_tracked(host, values)};
+    *rows = (QueryRows){.selections = ARENA_NEW(host->arena, Selection, count),
+                        .is_tracked = values && is_tracked(host, values)};
     for (guint i = 0; i < count; i++) {
         const Clause *clause = &g_array_index(query->clauses, Clause, i);
         if (clause->field == NO_FIELD) {
@@ -211,10 +211,9 @@ static bool read_alternatives(const Query *query, Alternatives *alternatives) {
             return false;
         }
         if (i == 0 || clause->at.row != clause[-1].at.row) {
-            alternatives->selections[alternatives->count++] =
-                (Selection){host, &conditions[i], 0, values};
+            rows->selections[rows->count++] = (Selection){host, &conditions[i], 0, values};
         }
-        alternatives->selections[alternatives->count - 1].count++;
+        rows->selections[rows->count - 1].count++;
     }
     return !(values && values->is_lazy) && !host->waiting;
 }
@@ -238,26 +237,26 @@ static int compare_records(gconstpointer left, gconstpointer right) {
     return (a > b) - (a < b);
 }
 
-static Value summarise_union(const Call *call, Query *query, const Alternatives *alternatives) {
+static Value summarise_union(const Call *call, Query *query, const QueryRows *rows) {
     if (query->field == NO_FIELD) {
         return scan_records(call, query);
     }
-    g_autoptr(GArray) records = selection_items(alternatives->selections, NULL);
-    for (int32_t i = 1; i < alternatives->count; i++) {
-        g_autoptr(GArray) more = selection_items(&alternatives->selections[i], NULL);
+    g_autoptr(GArray) records = selection_items(rows->selections, NULL);
+    for (int32_t i = 1; i < rows->count; i++) {
+        g_autoptr(GArray) more = selection_items(&rows->selections[i], NULL);
         g_array_append_vals(records, more->data, more->len);
         if (records->len > 2 * (guint)query->records.distinct) {
             return scan_records(call, query);
         }
     }
-    if (alternatives->count > 1) {
+    if (rows->count > 1) {
         g_array_sort(records, compare_records);
     }
     g_autoptr(GArray) values = g_array_sized_new(FALSE, FALSE, sizeof(Value), records->len);
     for (guint i = 0; i < records->len; i++) {
         const int64_t *record = &g_array_index(records, int64_t, i);
         if (i == 0 || *record != record[-1]) {
-            const Value value = grid_item(alternatives->selections->values, *record);
+            const Value value = grid_item(rows->selections->values, *record);
             g_array_append_val(values, value);
         }
     }
@@ -283,7 +282,7 @@ static GString *describe(const Call *call, const Query *query) {
 }
 
 /* Each distinct query of a table is answered once. */
-static Value recall_union(const Call *call, Query *query, const Alternatives *alternatives) {
+static Value recall_union(const Call *call, Query *query, const QueryRows *rows) {
     static const MemoKind KIND = {sizeof(GHashTable *), results_clear};
     Host *host = call->host;
     GHashTable **results =
@@ -297,23 +296,23 @@ static Value recall_union(const Call *call, Query *query, const Alternatives *al
     if (known) {
         return *known;
     }
-    const Value result = summarise_union(call, query, alternatives);
+    const Value result = summarise_union(call, query, rows);
     g_hash_table_insert(*results, g_steal_pointer(&description), g_memdup2(&result, sizeof result));
     return result;
 }
 
 static Value answer(const Call *call, Query *query) {
-    Alternatives alternatives;
-    if (!read_alternatives(query, &alternatives)) {
+    QueryRows rows;
+    if (!read_rows(query, &rows)) {
         return scan_records(call, query);
     }
-    if (alternatives.is_tracked) {
-        return summarise_union(call, query, &alternatives);
+    if (rows.is_tracked) {
+        return summarise_union(call, query, &rows);
     }
-    if (alternatives.count == 1 && call->function->variant <= SUMMARY_FILLED) {
-        return summarise_selection((TallyKind)call->function->variant, *alternatives.selections);
+    if (rows.count == 1 && call->function->variant <= SUMMARY_FILLED) {
+        return summarise_selection((TallyKind)call->function->variant, *rows.selections);
     }
-    return recall_union(call, query, &alternatives);
+    return recall_union(call, query, &rows);
 }
 
 static Value query_database(const Call *call) {
