@@ -1,12 +1,12 @@
 /* The public calls that open, save, set and get. */
 #include "api/handles.h"
 
+#include "base/system/memory.h"
 #include "base/text/number_text.h"
 #include "base/text/region.h"
 #include "sheet/recalc/calculate.h"
 #include "sheet/recalc/enter.h"
 #include "sheet/recalc/regions.h"
-#include "xlsx/read/sheet_name.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,7 +18,7 @@ CellsolveBook *book_handle(Document *document, const char *workbook, const char 
     CellsolveBook *book = g_new0(CellsolveBook, 1);
     book->document = document;
     book->answer = g_string_new(NULL);
-    book->inputs = (Inputs){g_strdup(workbook), g_strdup(table)};
+    book->inputs = (Inputs){g_strdup(workbook), g_strdup(table), NULL};
     return book;
 }
 
@@ -31,15 +31,33 @@ Book *book_to_change(CellsolveBook *book) {
     return cells_of(book);
 }
 
-Outdated *book_outdated(CellsolveBook *book) {
+void cellsolve_book_watch(CellsolveBook *book, CellsolveProgress progress, void *context) {
+    cellsolve_options_watch(&book->watch, progress, context);
+}
+
+bool cellsolve_calculate(CellsolveBook *book, CellsolveError **error) {
+    Monitor monitor = monitor_of(&book->watch);
+    return book->outdated || book_calculate_or_fail(cells_of(book), &monitor, as_gerror(error));
+}
+
+/* For a calculated book. The handle owns the result. */
+static Outdated *book_outdated(CellsolveBook *book) {
     if (!book->outdated) {
-        book_calculate(cells_of(book), NULL);
         book->outdated = document_outdated(book->document);
     }
     return book->outdated;
 }
 
+bool book_check_current(CellsolveBook *book, Area area, const char *cells, CellsolveError **error) {
+    const char *cause = outdated_behind(book_outdated(book), area);
+    return !cause ||
+           fail(as_gerror(error), FAILURE_STALE, "%s may be out of date, since %s", cells, cause);
+}
+
 const char *cellsolve_stale_note(CellsolveBook *book, size_t index) {
+    if (!book->outdated) {
+        book_calculate(cells_of(book), NULL);
+    }
     return outdated_note(book_outdated(book), index);
 }
 
@@ -57,17 +75,38 @@ CellsolveBook *cellsolve_open(const char *path, CellsolveError **error) {
     return book;
 }
 
+CellsolveBook *cellsolve_open_memory(const void *bytes, size_t size, const char *name,
+                                     CellsolveError **error) {
+    g_autofree char *shown = g_utf8_make_valid(name ? name : "the workbook", -1);
+    if (!memory_check(size, shown, as_gerror(error))) {
+        return NULL;
+    }
+    g_autoptr(GBytes) copy = g_bytes_new(bytes, size);
+    CellsolveBook *book =
+        book_handle(document_open_bytes(copy, shown, as_gerror(error)), NULL, NULL);
+    if (book) {
+        book->path = g_steal_pointer(&shown);
+    }
+    return book;
+}
+
+const void *cellsolve_save_memory(CellsolveBook *book, size_t *size, CellsolveError **error) {
+    g_clear_pointer(&book->saved, g_bytes_unref);
+    *size = 0;
+    if (cellsolve_calculate(book, error)) {
+        book->saved = document_save_bytes(book->document, as_gerror(error));
+    }
+    return book->saved ? g_bytes_get_data(book->saved, size) : NULL;
+}
+
 bool cellsolve_check_save(const CellsolveBook *book, const char *path, CellsolveError **error) {
     return (!book || inputs_check_spared(&book->inputs, path, error)) &&
            document_check_save(book ? book->document : NULL, path, as_gerror(error));
 }
 
 bool cellsolve_save(CellsolveBook *book, const char *path, CellsolveError **error) {
-    if (!inputs_check_spared(&book->inputs, path, error)) {
-        return false;
-    }
-    book_calculate(cells_of(book), NULL);
-    return document_save(book->document, path, as_gerror(error));
+    return inputs_check_spared(&book->inputs, path, error) && cellsolve_calculate(book, error) &&
+           document_save(book->document, path, as_gerror(error));
 }
 
 const char *cellsolve_extension(const CellsolveBook *book) {
@@ -80,6 +119,9 @@ void cellsolve_book_free(CellsolveBook *book) {
         inputs_clear(&book->inputs);
         document_free(book->document);
         g_free(book->path);
+        g_clear_pointer(&book->saved, g_bytes_unref);
+        g_free(book->names);
+        g_free(book->block);
         g_string_free(book->answer, TRUE);
         g_free(book);
     }
@@ -91,17 +133,6 @@ const char *cellsolve_locale(const CellsolveBook *book) {
 
 bool cellsolve_set_locale(CellsolveBook *book, const char *tag, CellsolveError **error) {
     return book_name_region(book_to_change(book), tag, as_gerror(error));
-}
-
-bool cellsolve_add_sheet(CellsolveBook *book, const char *name, CellsolveError **error) {
-    if (!sheet_name_check(name, FAILURE_USAGE, as_gerror(error))) {
-        return false;
-    }
-    if (book_find_sheet(cells_of(book), name) >= 0) {
-        return fail(as_gerror(error), FAILURE_USAGE, "there is a sheet \"%s\" already", name);
-    }
-    book_add_sheet(book_to_change(book), name);
-    return true;
 }
 
 static bool find_area(CellsolveBook *book, const char *cells, Area *area, CellsolveError **error) {
@@ -136,8 +167,8 @@ bool cellsolve_set_text(CellsolveBook *book, const char *cells, const char *text
 
 /* Calculates first, since any stale formula might spill into the cell. */
 static bool find_cell(CellsolveBook *book, const char *cell, Address *at, CellsolveError **error) {
-    book_calculate(cells_of(book), NULL);
-    return book_find_cell(cells_of(book), cell, document_active_sheet(book->document), at,
+    return cellsolve_calculate(book, error) &&
+           book_find_cell(cells_of(book), cell, document_active_sheet(book->document), at,
                           as_gerror(error));
 }
 
@@ -147,9 +178,7 @@ static bool get_value(CellsolveBook *book, const char *cell, Value *value, Cells
         return false;
     }
     *value = book_value(cells_of(book), at);
-    const char *cause = outdated_behind(book_outdated(book), area_of_cell(at));
-    return !cause ||
-           fail(as_gerror(error), FAILURE_STALE, "%s may be out of date, since %s", cell, cause);
+    return book_check_current(book, area_of_cell(at), cell, error);
 }
 
 bool cellsolve_get_number(CellsolveBook *book, const char *cell, double *number,

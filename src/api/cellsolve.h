@@ -29,6 +29,11 @@ typedef struct CellsolveError CellsolveError;
 typedef struct CellsolveOptions CellsolveOptions;
 typedef struct CellsolveReport CellsolveReport;
 
+/* This header's version, and that of the library that is running. */
+#define CELLSOLVE_VERSION_MAJOR 0
+#define CELLSOLVE_VERSION_MINOR 2
+#define CELLSOLVE_VERSION_PATCH 0
+#define CELLSOLVE_VERSION "0.2.0"
 const char *cellsolve_version(void);
 
 /* Errors */
@@ -44,6 +49,8 @@ typedef enum CellsolveErrorKind {
 
 CellsolveErrorKind cellsolve_error_kind(const CellsolveError *error);
 const char *cellsolve_error_message(const CellsolveError *error);
+/* Whether the limit of a CELLSOLVE_ERROR_LIMIT is the memory that was left. */
+bool cellsolve_error_is_memory(const CellsolveError *error);
 void cellsolve_error_free(CellsolveError *error);
 
 /* Options. Wherever a call takes options, NULL means none. */
@@ -94,6 +101,27 @@ bool cellsolve_report_save(const CellsolveReport *report, const char *path, Cell
 const char *cellsolve_report_note(const CellsolveReport *report, size_t index);
 void cellsolve_report_free(CellsolveReport *report);
 
+typedef struct CellsolveVariable {
+    const char *cell; /* such as "Plan!B8" */
+    double value;
+    double reduced_cost; /* NaN if the solve gave no prices */
+} CellsolveVariable;
+
+typedef struct CellsolveConstraint {
+    const char *cell, *label;
+    const char *relation; /* such as "<=" */
+    double value, limit;
+    double shadow_price; /* NaN if it isn't known */
+    bool binding;
+} CellsolveConstraint;
+
+/* The results of a solve, in the model's order. The count is 0 if there is no answer. Plain bounds
+ * on variables aren't among the constraints. */
+const CellsolveVariable *cellsolve_report_variables(CellsolveReport *report, size_t *count);
+const CellsolveConstraint *cellsolve_report_constraints(CellsolveReport *report, size_t *count);
+/* The constraints of an infeasible model that can't all hold. Their values are NaN. */
+const CellsolveConstraint *cellsolve_report_conflict(CellsolveReport *report, size_t *count);
+
 /* Workbooks. A cell is written as in a formula: "B2", "Plan!B2" or a defined name. Without a
  * sheet's name it lies on the sheet that is in front when the workbook is opened. */
 
@@ -104,6 +132,11 @@ CellsolveBook *cellsolve_open(const char *path, CellsolveError **error);
  * file that it was opened from if something else has changed that since, and the files that a fit
  * or a sweep made it from. A failure leaves an existing file whole. */
 bool cellsolve_save(CellsolveBook *book, const char *path, CellsolveError **error);
+/* The same for a file's bytes. `name` stands for the file in messages, and may be NULL. The saved
+ * bytes last until the book is next saved to memory. */
+CellsolveBook *cellsolve_open_memory(const void *bytes, size_t size, const char *name,
+                                     CellsolveError **error);
+const void *cellsolve_save_memory(CellsolveBook *book, size_t *size, CellsolveError **error);
 /* These tell before a long job whether saving would be refused, and write nothing. A NULL book is
  * one that a job is yet to make; `input` is a file, or "-", that such a job will read. */
 bool cellsolve_check_save(const CellsolveBook *book, const char *path, CellsolveError **error);
@@ -117,7 +150,26 @@ void cellsolve_book_free(CellsolveBook *book);
 const char *cellsolve_locale(const CellsolveBook *book);
 bool cellsolve_set_locale(CellsolveBook *book, const char *tag, CellsolveError **error);
 
+/* From index 0; NULL past the last. */
+const char *cellsolve_sheet_name(const CellsolveBook *book, size_t index);
+/* The index of the sheet that is in front. */
+size_t cellsolve_active_sheet(const CellsolveBook *book);
 bool cellsolve_add_sheet(CellsolveBook *book, const char *name, CellsolveError **error);
+/* Calculates, and counts from A1 to the last row and column that hold a value; 0 and 0 if none
+ * does. A NULL sheet is the one in front. */
+bool cellsolve_extent(CellsolveBook *book, const char *sheet, size_t *rows, size_t *columns,
+                      CellsolveError **error);
+
+typedef struct CellsolveName {
+    const char *name;
+    const char *sheet;   /* the one that it belongs to; NULL for the whole workbook */
+    const char *formula; /* what it stands for, without "=": "Plan!$B$2" */
+    bool hidden;         /* as those of a Solver model are */
+} CellsolveName;
+
+/* The defined names. They last until the next call with this book. */
+const CellsolveName *cellsolve_names(CellsolveBook *book, size_t *count);
+
 /* These fill a cell or a range. An entry is read as if typed in Excel: "12.5", "TRUE", "=B2*2",
  * "some text", or "" to clear. A constant stays text in a cell formatted as text, and the text of
  * cellsolve_set_text anywhere. An array formula or a data table can only be set as a whole. */
@@ -127,6 +179,12 @@ bool cellsolve_set_number(CellsolveBook *book, const char *cells, double number,
                           CellsolveError **error);
 bool cellsolve_set_text(CellsolveBook *book, const char *cells, const char *text,
                         CellsolveError **error);
+
+/* Calculates what the edits have made necessary. The calls that need it do so themselves. */
+bool cellsolve_calculate(CellsolveBook *book, CellsolveError **error);
+/* Watches the calculations of the calls that take an error and no options. If one is cancelled, it
+ * fails, and the next goes on from there. */
+void cellsolve_book_watch(CellsolveBook *book, CellsolveProgress progress, void *context);
 
 /* Calculates, and describes the cells that are still out of date, from index 0; NULL past the last.
  * They are the results of macros and links and the pivot tables whose inputs were edited, formulas
@@ -144,11 +202,54 @@ const char *cellsolve_get_text(CellsolveBook *book, const char *cell, CellsolveE
 /* With its "=", or "" for a cell without one. */
 const char *cellsolve_get_formula(CellsolveBook *book, const char *cell, CellsolveError **error);
 
+/* Blocks of cells */
+
+typedef enum CellsolveCellKind {
+    CELLSOLVE_CELL_BLANK,
+    CELLSOLVE_CELL_NUMBER,
+    CELLSOLVE_CELL_TEXT,
+    CELLSOLVE_CELL_BOOLEAN, /* its number is 1 or 0 */
+    CELLSOLVE_CELL_ERROR,   /* its text is such as "#N/A" */
+    /* These four are numbers of days, which the cell's format shows as: */
+    CELLSOLVE_CELL_DATE,
+    CELLSOLVE_CELL_DATE_TIME,
+    CELLSOLVE_CELL_TIME,
+    CELLSOLVE_CELL_DURATION,
+    CELLSOLVE_CELL_FORMULA /* only for setting; its text begins with "=" */
+} CellsolveCellKind;
+
+/* Cells, row by row. */
+typedef struct CellsolveBlock {
+    size_t rows, columns;
+    const double *numbers; /* one for each cell; NaN where it has none */
+    /* A CellsolveCellKind for each cell. To give only numbers, with NaN for a blank, pass NULL. */
+    const unsigned char *kinds;
+    /* The texts of just those cells that have one, each straight after the NUL of the last. */
+    const char *texts;
+    size_t text_size; /* in bytes, with the NULs */
+    bool is_cell;     /* one cell was asked for, and no range; not read when setting */
+} CellsolveBlock;
+
+/* These two calculate, and fail for stale cells, as cellsolve_get_number does. */
+bool cellsolve_get_kind(CellsolveBook *book, const char *cell, CellsolveCellKind *kind,
+                        CellsolveError **error);
+/* Reads a cell, a range or the sheet of that name. Whole columns, rows and sheets end at the
+ * sheet's extent. The arrays last until the next call with this book. */
+bool cellsolve_get_block(CellsolveBook *book, const char *cells, CellsolveBlock *block,
+                         CellsolveError **error);
+/* Sets all the cells or, on failure, none. `cells` is the block's first cell, or a range of its
+ * shape; a row also fits a column of its length, and one value fills any range. Text stays text. A
+ * date or a time gives its format to a cell that has no style. */
+bool cellsolve_set_block(CellsolveBook *book, const char *cells, const CellsolveBlock *block,
+                         CellsolveError **error);
+/* Whether day 0 is 1 January 1904. If not, day 61 is 1 March 1900. */
+bool cellsolve_dates_from_1904(const CellsolveBook *book);
+
 /* Jobs on a workbook. Each takes the options of the command of its name, and saves nothing. */
 
 CellsolveReport *cellsolve_calc(CellsolveBook *book, const CellsolveOptions *options,
                                 CellsolveError **error);
-/* Call it first after cellsolve_open, while the cells still hold the file's stored results. */
+/* Stale stored results are sought in the book's file, and all else in the book as it is now. */
 CellsolveReport *cellsolve_check(CellsolveBook *book, const CellsolveOptions *options,
                                  CellsolveError **error);
 CellsolveReport *cellsolve_trace(CellsolveBook *book, const char *cell,
@@ -182,6 +283,10 @@ CellsolveData *cellsolve_data_read(const char *path, const CellsolveOptions *opt
 /* From numbers that lie row by row. `names` holds a name for each column, or is NULL. */
 CellsolveData *cellsolve_data_new(const char *const *names, const double *numbers, size_t rows,
                                   size_t columns, CellsolveError **error);
+/* From cells of any kind but formulas, which are read as those of a worksheet are: so a column may
+ * hold categories, IDs, dates or gaps. Of the options, it looks only at whether "keep" is given. */
+CellsolveData *cellsolve_data_from_block(const char *const *names, const CellsolveBlock *block,
+                                         const CellsolveOptions *options, CellsolveError **error);
 void cellsolve_data_free(CellsolveData *data);
 
 /* Fitting. Each takes the options of the command of its name. If `workbook` isn't NULL it receives

@@ -24,6 +24,11 @@ const char *cellsolve_error_message(const CellsolveError *error) {
     return ((const GError *)error)->message;
 }
 
+bool cellsolve_error_is_memory(const CellsolveError *error) {
+    return cellsolve_error_kind(error) == CELLSOLVE_ERROR_LIMIT &&
+           strstr(cellsolve_error_message(error), "there isn't memory");
+}
+
 void cellsolve_error_free(CellsolveError *error) {
     g_clear_error(as_gerror(&error));
 }
@@ -89,6 +94,11 @@ bool cellsolve_check_distinct(const char *input, const char *path, CellsolveErro
 }
 
 bool inputs_check_spared(const Inputs *inputs, const char *path, CellsolveError **error) {
+    for (guint i = 0; inputs->loaded && i < inputs->loaded->len; i++) {
+        if (!origin_check_spared(inputs->loaded->pdata[i], path, as_gerror(error))) {
+            return false;
+        }
+    }
     return origin_check_spared(inputs->workbook, path, as_gerror(error)) &&
            origin_check_spared(inputs->table, path, as_gerror(error));
 }
@@ -96,6 +106,7 @@ bool inputs_check_spared(const Inputs *inputs, const char *path, CellsolveError 
 void inputs_clear(Inputs *inputs) {
     g_free(inputs->workbook);
     g_free(inputs->table);
+    g_clear_pointer(&inputs->loaded, g_ptr_array_unref);
 }
 
 CellsolveReport *report_handle(Report *report, const char *workbook, const char *table) {
@@ -104,7 +115,7 @@ CellsolveReport *report_handle(Report *report, const char *workbook, const char 
     }
     CellsolveReport *handle = g_new0(CellsolveReport, 1);
     handle->report = report;
-    handle->inputs = (Inputs){g_strdup(workbook), g_strdup(table)};
+    handle->inputs = (Inputs){g_strdup(workbook), g_strdup(table), NULL};
     return handle;
 }
 
@@ -144,7 +155,8 @@ const char *cellsolve_report_summary(const CellsolveReport *report) {
 
 bool cellsolve_report_save(const CellsolveReport *report, const char *path,
                            CellsolveError **error) {
-    const GString *summary = report_summary(report->report);
+    const GString *summary = report_file_text(report->report);
+    summary = summary->len ? summary : report_summary(report->report);
     g_autofree char *small = g_ascii_strdown(path, -1);
     g_autoptr(GString) marked = NULL;
     if (g_str_has_suffix(small, ".csv") && !g_str_is_ascii(summary->str)) {
@@ -164,6 +176,9 @@ void cellsolve_report_free(CellsolveReport *report) {
         if (report->json) {
             g_string_free(report->json, TRUE);
         }
+        g_free(report->variables);
+        g_free(report->constraints);
+        g_free(report->conflict);
         report_free(report->report);
         inputs_clear(&report->inputs);
         g_free(report);

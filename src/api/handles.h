@@ -12,20 +12,8 @@
 /* The files that a result was made from, as origin_locate gives them; each may be NULL. */
 typedef struct Inputs {
     char *workbook, *table;
+    GPtrArray *loaded; /* a reference to those of the option "load" */
 } Inputs;
-
-struct CellsolveBook {
-    Document *document;
-    char *path;      /* for messages; NULL if it wasn't opened from a file */
-    GString *answer; /* the last text that a getter returned */
-    Inputs inputs;
-    Outdated *outdated; /* NULL until it is needed, and again once the book may have changed */
-};
-
-struct CellsolveData {
-    Table *table;
-    char *origin;
-};
 
 struct CellsolveOptions {
     Options *named;
@@ -34,9 +22,34 @@ struct CellsolveOptions {
     bool command_line;
 };
 
+enum { DATE_KINDS = CELLSOLVE_CELL_DURATION - CELLSOLVE_CELL_DATE + 1 };
+
+struct CellsolveBook {
+    Document *document;
+    char *path;      /* for messages; NULL if it wasn't opened from a file */
+    GString *answer; /* the last text that a getter returned */
+    Inputs inputs;
+    Outdated *outdated; /* NULL until it is needed, and again once the book may have changed */
+    CellsolveOptions watch;
+    /* What the last calls returned; each may be NULL. */
+    GBytes *saved;
+    CellsolveName *names;
+    void *block;
+    size_t block_size;
+    uint16_t date_styles[DATE_KINDS]; /* those that setting dates has added, or 0 */
+};
+
+struct CellsolveData {
+    Table *table;
+    char *origin;
+};
+
 struct CellsolveReport {
     Report *report;
-    GString *json; /* NULL until it is asked for */
+    /* Each is NULL until it is asked for. */
+    GString *json;
+    CellsolveVariable *variables;
+    CellsolveConstraint *constraints, *conflict;
     Inputs inputs;
 };
 
@@ -53,8 +66,10 @@ void inputs_clear(Inputs *inputs);
 
 /* The book, for a call that may change it. */
 Book *book_to_change(CellsolveBook *book);
-/* Calculates the book. The handle owns the result. */
-Outdated *book_outdated(CellsolveBook *book);
+/* For a calculated book. Fails if the area, which the caller knows as `cells`, is out of date. */
+bool book_check_current(CellsolveBook *book, Area area, const char *cells, CellsolveError **error);
+/* From A1 to the last row and column that hold a value. */
+Area book_used_area(const Book *book, int32_t sheet);
 
 const Options *named_options(const CellsolveOptions *options);
 /* Takes the dashes out of messages, unless the options came from a command line. */

@@ -199,24 +199,27 @@ static bool read_ignored(const Options *options, bool ignored[FINDING_KINDS], GE
     return true;
 }
 
-Report *check_run(Book *book, const Options *options, Monitor *monitor, GError **error) {
+Report *check_run(Book *book, Book *opened, const Options *options, Monitor *monitor,
+                  GError **error) {
     bool ignored[FINDING_KINDS] = {false};
     if (!read_ignored(options, ignored, error)) {
         return NULL;
     }
-    Book *stored = book_copy(book);
-    if (!book_calculate_or_fail(book, monitor, error)) {
+    Book *stored = opened ? book_copy(opened) : NULL;
+    if ((opened && opened != book && !book_calculate_or_fail(opened, monitor, error)) ||
+        !book_calculate_or_fail(book, monitor, error)) {
         book_free(stored);
         return NULL;
     }
     g_autoptr(GHashTable) repeats =
         g_hash_table_new_full(hash_repeat, is_same_repeat, g_free, NULL);
-    Findings findings = {.book = book, .repeats = repeats};
+    Findings findings = {.book = opened, .repeats = repeats};
     for (FindingKind kind = 0; kind < FINDING_KINDS; kind++) {
         findings.lists[kind] = json_array();
     }
-    const size_t unstored = find_stale_results(&findings, stored);
+    const size_t unstored = opened ? find_stale_results(&findings, stored) : 0;
     book_free(stored);
+    findings.book = book;
     find_errors(&findings);
     find_problems(&findings);
     find_odd_cells(&findings);

@@ -7,8 +7,10 @@
 #include "base/system/progress.h"
 #include "sheet/book.h"
 
-/* Takes a book that still holds its stored results, and reads the option "ignore".
- * It leaves the book calculated. */
-Report *check_run(Book *book, const Options *options, Monitor *monitor, GError **error);
+/* Reads the option "ignore". Stale results are sought in `opened`, which must still hold its stored
+ * results: it is the book itself, its file opened again, or NULL if there is no file. It leaves
+ * both calculated. */
+Report *check_run(Book *book, Book *opened, const Options *options, Monitor *monitor,
+                  GError **error);
 
 #endif

@@ -2,6 +2,8 @@
 #include "jobs/job.h"
 
 #include "audit/check.h"
+#include "sheet/recalc/calculate.h"
+#include "xlsx/parts/changes.h"
 
 static const OptionSpec OPTIONS[] = {
     {"ignore", "KIND,KIND", .help = "stale, error, cycle, uncalculated, odd or text-number"},
@@ -9,7 +11,22 @@ static const OptionSpec OPTIONS[] = {
 };
 
 static Report *run_check(const JobCall *call, GError **error) {
-    return check_run(document_book(call->document), call->options, call->monitor, error);
+    Book *book = document_book(call->document);
+    GBytes *file = document_stored_bytes(call->document);
+    if (!file || (!book_evaluations(book) && !any_cell_edited(book))) {
+        return check_run(book, file ? book : NULL, call->options, call->monitor, error);
+    }
+    /* The cells no longer hold the stored results, and keeping those would cost every other job. */
+    const char *origin = document_origin(call->document);
+    const char *name = origin ? origin : call->source;
+    Document *again = document_open_bytes(file, name ? name : "the workbook", error);
+    if (!again) {
+        return NULL;
+    }
+    book_configure(document_book(again), book_settings(book));
+    Report *report = check_run(book, document_book(again), call->options, call->monitor, error);
+    document_free(again);
+    return report;
 }
 
 const JobSpec CHECK_JOB = {

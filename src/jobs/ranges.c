@@ -93,8 +93,7 @@ static json_t *json_of_rows(const Book *book, Area area) {
     return rows;
 }
 
-/* A sheet's name alone stands for all of it. */
-static bool find_range(Book *book, const char *text, int32_t sheet, Area *area, GError **error) {
+bool ranges_find_area(Book *book, const char *text, int32_t sheet, Area *area, GError **error) {
     const int32_t named = book_find_sheet(book, text);
     if (book_find_area(book, text, sheet, area, named < 0 ? error : NULL)) {
         return true;
@@ -118,7 +117,7 @@ static Area trim_to_use(const Book *book, Area area) {
 bool ranges_check(Book *book, int32_t sheet, const Options *options, GError **error) {
     const char *text = NULL;
     for (size_t i = 0; (text = options_nth(options, "get", i)); i++) {
-        if (!find_range(book, text, sheet, &(Area){0}, error)) {
+        if (!ranges_find_area(book, text, sheet, &(Area){0}, error)) {
             return false;
         }
     }
@@ -133,7 +132,7 @@ bool report_ranges(Report *report, Document *document, int32_t sheet, const Opti
     const char *text = NULL;
     for (size_t i = 0; (text = options_nth(options, "get", i)); i++) {
         Area asked = {0};
-        if (!find_range(book, text, sheet, &asked, error)) {
+        if (!ranges_find_area(book, text, sheet, &asked, error)) {
             return false;
         }
         const Area area = trim_to_use(book, asked);

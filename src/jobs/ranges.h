@@ -12,5 +12,7 @@ bool ranges_check(Book *book, int32_t sheet, const Options *options, GError **er
 /* Adds them to the summary, as CSV with the option "csv", and to the results as "cells". */
 bool report_ranges(Report *report, Document *document, int32_t sheet, const Options *options,
                    GError **error);
+/* As book_find_area, but a sheet's name alone stands for all of it. */
+bool ranges_find_area(Book *book, const char *text, int32_t sheet, Area *area, GError **error);
 
 #endif

@@ -17,7 +17,7 @@ static Book *saved_book(const char *cells) {
 
 /* Frees the book, and gives "kind cell message" for each finding. */
 static char *findings_of(Book *book, const Options *options) {
-    g_autoptr(Report) report = check_run(book, options, NULL, NULL);
+    g_autoptr(Report) report = check_run(book, book, options, NULL, NULL);
     const json_t *findings = report_tree(report, "findings");
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(findings); i++) {
@@ -130,7 +130,7 @@ TEST(a_long_list_is_cut_short) {
     for (Address at = {0}; at.row < 30; at.row++) {
         book_set_value(book, at, value_error(ERROR_REF));
     }
-    g_autoptr(Report) report = check_run(book, NULL, NULL, NULL);
+    g_autoptr(Report) report = check_run(book, book, NULL, NULL, NULL);
     assert_contains(report_summary(report)->str, "and 10 more");
     book_free(book);
 }
@@ -143,7 +143,7 @@ TEST(kinds_can_be_ignored) {
 
 TEST(long_chains_and_running_totals_are_followed_in_linear_time) {
     Book *book = saved_book("A1 =1/0|A2:A50000 =A1+1|B1:B50000 =\"1\"|C1:C50000 =SUM(B$1:B1)");
-    g_autoptr(Report) report = check_run(book, NULL, NULL, NULL);
+    g_autoptr(Report) report = check_run(book, book, NULL, NULL, NULL);
     ck_assert(report_number(report, "count") == 2);
     assert_contains(report_summary(report)->str, "49999 more cells follow it");
     assert_contains(report_summary(report)->str,

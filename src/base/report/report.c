@@ -15,7 +15,7 @@ struct Report {
     Verdict verdict;
     GArray *results;
     GStringChunk *strings;
-    GString *summary;
+    GString *summary, *file_text;
     GPtrArray *notes;
 };
 
@@ -35,6 +35,7 @@ Report *report_new(void) {
     g_array_set_clear_func(report->results, clear_result);
     report->strings = g_string_chunk_new(STRING_BLOCK);
     report->summary = g_string_new(NULL);
+    report->file_text = g_string_new(NULL);
     report->notes = g_ptr_array_new_with_free_func(g_free);
     return report;
 }
@@ -44,6 +45,7 @@ void report_free(Report *report) {
         g_array_unref(report->results);
         g_string_chunk_free(report->strings);
         g_string_free(report->summary, TRUE);
+        g_string_free(report->file_text, TRUE);
         g_ptr_array_unref(report->notes);
         g_free(report);
     }
@@ -189,6 +191,10 @@ void report_append_json(const Report *report, GString *out) {
 
 GString *report_summary(const Report *report) {
     return report->summary;
+}
+
+GString *report_file_text(const Report *report) {
+    return report->file_text;
 }
 
 void report_line(Report *report, const char *format, ...) {

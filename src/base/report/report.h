@@ -47,6 +47,8 @@ void report_append_json(const Report *report, GString *out);
 
 /* The summary, for standard output; append to it, as text_table_finish does. */
 GString *report_summary(const Report *report);
+/* If anything is appended to this, it is what goes into a file, in place of the summary. */
+GString *report_file_text(const Report *report);
 /* Appends a line to the summary. Write numbers as "%s" with brief(number).text. */
 void report_line(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds a remark or warning, for standard error. */
