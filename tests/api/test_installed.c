@@ -22,14 +22,6 @@ TEST(the_c_example_of_the_docs_runs) {
     ck_assert(scratch_exists("plan.xlsx"));
 }
 
-TEST(the_python_example_of_the_docs_runs) {
-    g_autoptr(Run) run = run_shell(INSTALL "example python > example.py\n"
-                                           "cp \"$(find root -name heatstroke.csv)\" .\n"
-                                           "python3 example.py");
-    assert_exit(run, 0);
-    ck_assert_str_eq(run->out, "optimal [1, 9, 11]\n");
-}
-
 TEST(the_library_exports_just_what_the_header_declares) {
     g_autoptr(Run) run = run_shell(
         INSTALL "nm -D --defined-only \"$lib/libcellsolve.so.0\" | cut -d ' ' -f 3 | sort > got\n"

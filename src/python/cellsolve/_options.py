@@ -1,0 +1,135 @@
+"""The jobs as the library declares them, and Python values spelled as their options."""
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import date
+from typing import Any, NamedTuple, TypeAlias
+
+from ._blocks import is_scalar
+from ._errors import UsageError
+from ._library import FilePath, lib, texts_of
+from ._values import BLANK, BOOLEAN, DATE, TEXT, to_cell
+
+Table: TypeAlias = FilePath | Iterable[Any]
+"""A file; or a DataFrame, an array, rows, a dict of columns or a list of dicts."""
+Texts: TypeAlias = str | Iterable[str | int]
+"""As on the command line, or a list."""
+Pairs: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
+"""Such as "B2=5", a list of those, or {"B2": 5}."""
+
+# CellsolveJobText, CellsolveJobTrait and CellsolveOptionText
+_JOB_NAME = 0
+_TRAITS = range(5)
+_OPTION_NAME, _OPTION_VALUE, _OPTION_REPEATABLE = 0, 1, 4
+
+
+class Option(NamedTuple):
+    name: str
+    placeholder: str  # "" for a flag
+    repeatable: bool
+
+
+class Job(NamedTuple):
+    name: str
+    operands: list[str]
+    options: dict[str, Option]
+    saves_book: bool
+    saves_summary: bool
+    survives_interrupt: bool
+    json_lines: bool
+    also_workbook: bool
+
+
+def _describe(job: int, name: str) -> Job:
+    options = {}
+    for i, option in enumerate(texts_of(lambda i: lib.cellsolve_job_option(job, i, _OPTION_NAME))):
+        placeholder = lib.cellsolve_job_option(job, i, _OPTION_VALUE) or b""
+        options[option] = Option(option, placeholder.decode(), bool(lib.cellsolve_job_option(job, i, _OPTION_REPEATABLE)))
+    operands = list(texts_of(lambda i: lib.cellsolve_job_operand(job, i)))
+    return Job(name, operands, options, *(lib.cellsolve_job_has(job, trait) for trait in _TRAITS))
+
+
+@functools.cache
+def jobs() -> dict[str, Job]:
+    names = texts_of(lambda job: lib.cellsolve_job_text(job, _JOB_NAME))
+    return {name: _describe(job, name) for job, name in enumerate(names)}
+
+
+def _number(number: float, point: bool) -> str:
+    """In full. Without `point`, 2.5 is 25E-1, which every locale reads alike."""
+    text = repr(number).removesuffix(".0")
+    if point or "." not in text:
+        return text
+    digits, _, exponent = text.partition("e")
+    whole, _, fraction = digits.partition(".")
+    return f"{whole}{fraction}E{int(exponent or 0) - len(fraction)}"
+
+
+class Speller(NamedTuple):
+    """Writes values as the command line would have them."""
+
+    point: bool  # the workbook's entries have a decimal point
+    from_1904: bool
+    store_table: Callable[[str, Any], str]  # writes an option's table to a file, and gives its path
+
+    def word(self, value: object) -> str:
+        if isinstance(value, os.PathLike):
+            return os.fsdecode(value)
+        if type(value) is int:
+            return str(value)
+        kind, content = to_cell(value, self.from_1904)
+        if isinstance(content, str):
+            return content
+        if kind == BOOLEAN:
+            return "TRUE" if content else "FALSE"
+        if kind == DATE and isinstance(value, date):
+            return value.isoformat()
+        return "" if kind == BLANK else _number(content, True)
+
+    def entry(self, cells: str, value: object) -> str:
+        """What book[cells] = value would put there."""
+        if not is_scalar(value):
+            raise UsageError(f'"set" takes one value for {cells}; set several with book["{cells}"] = values')
+        kind, content = to_cell(value, self.from_1904)
+        if isinstance(content, str):
+            return "'" + content if kind == TEXT else content
+        if kind in (BLANK, BOOLEAN, DATE):
+            return self.word(value)
+        if abs(content) == float("inf"):
+            raise UsageError(f"{cells} can't hold infinity")
+        return _number(content, self.point)
+
+    def joined(self, option: Option, words: Iterable[str]) -> str:
+        listed = list(words)
+        for word in listed:
+            if "," in word:
+                raise UsageError(f'"{option.name}" is a list with commas between, so it can\'t have {word!r}; '
+                                 "name a column by its number instead")
+        return ",".join(listed)
+
+    def right_side(self, option: Option, left: str, value: Any) -> str:
+        if option.name == "set":
+            return self.entry(left, value)
+        if is_scalar(value):
+            return self.word(value)
+        if option.placeholder.endswith("FILE"):
+            return self.store_table(option.name, value)
+        return self.joined(option, map(self.word, value))
+
+    def spell(self, option: Option, value: Any) -> Iterator[str | None]:
+        """A text for each time that the option is given; None for a flag."""
+        if not option.placeholder:
+            if to_cell(value)[0] != BOOLEAN and value not in (0, 1):
+                raise TypeError(f'"{option.name}" is True or False, not {value!r}')
+            yield from [None] if value else []
+        elif is_scalar(value):
+            yield self.word(value)
+        elif option.placeholder == "FILE":
+            yield self.store_table(option.name, value)
+        else:
+            words: Iterable[str] = map(self.word, value)
+            if isinstance(value, Mapping) or ("=" in option.placeholder and hasattr(value, "items")):
+                words = (f"{left}={self.right_side(option, self.word(left), right)}" for left, right in value.items())
+            yield from words if option.repeatable else [self.joined(option, words)]
