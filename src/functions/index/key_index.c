@@ -30,6 +30,7 @@ struct KeyIndex {
     Order numbers, texts;
     PatternIndex *patterns; /* NULL until one is sought */
     Arena arena;
+    bool is_strict;
     Conventions conventions;
     unsigned aspects; /* of the region, by which its texts were grouped */
 };
@@ -42,6 +43,12 @@ KeyIndex *key_index_new(Conventions conventions) {
                         .numbers.items = g_array_new(FALSE, FALSE, sizeof(PlacedKey)),
                         .texts.items = g_array_new(FALSE, FALSE, sizeof(PlacedKey)),
                         .conventions = conventions};
+    return index;
+}
+
+KeyIndex *key_index_new_strict(void) {
+    KeyIndex *index = key_index_new(DEFAULT_CONVENTIONS);
+    index->is_strict = true;
     return index;
 }
 
@@ -61,15 +68,6 @@ static Order *order_of(KeyIndex *index, ValueKind kind) {
     return kind == VALUE_NUMBER ? &index->numbers : &index->texts;
 }
 
-static KeyGroup group_for(const KeyIndex *index, Value key) {
-    double number = 0;
-    if (key.kind == VALUE_TEXT &&
-        typed_number(key.text->bytes, key.text->length, index->conventions, &number)) {
-        key = value_number(number);
-    }
-    return (KeyGroup){.key = key, .hash = value_hash(key)};
-}
-
 static KeyGroup *group_at(const KeyIndex *index, uint32_t slot_value) {
     return &g_array_index(index->groups, KeyGroup, slot_value - 1);
 }
@@ -83,6 +81,18 @@ static uint32_t *find_slot(const KeyIndex *index, const KeyGroup *wanted) {
             return slot;
         }
     }
+}
+
+/* As find_slot, and sets the group's key. A text that is already a key needn't be read again. */
+static uint32_t *slot_for(const KeyIndex *index, Value key, KeyGroup *group) {
+    *group = (KeyGroup){.key = key, .hash = value_hash(key)};
+    uint32_t *slot = find_slot(index, group);
+    double number = 0;
+    if (*slot || key.kind != VALUE_TEXT || index->is_strict ||
+        !typed_number(key.text->bytes, key.text->length, index->conventions, &number)) {
+        return slot;
+    }
+    return slot_for(index, value_number(number), group);
 }
 
 static void grow_slots(KeyIndex *index) {
@@ -107,40 +117,52 @@ void place_list_add(PlaceList *list, int32_t place, Arena *arena) {
     list->places[list->count++] = place;
 }
 
+/* A new group has no places. */
+static KeyGroup *group_of(KeyIndex *index, Value scalar) {
+    const bool is_text = scalar.kind == VALUE_TEXT;
+    const unsigned earlier = is_text ? region_exchange_consulted(0) : 0;
+    KeyGroup group;
+    uint32_t *slot = slot_for(index, scalar, &group);
+    if (is_text) {
+        index->aspects |= region_exchange_consulted(earlier);
+    }
+    if (*slot) {
+        return group_at(index, *slot);
+    }
+    g_array_append_val(index->groups, group);
+    *slot = index->groups->len;
+    if (index->groups->len > index->slot_count / 2) {
+        grow_slots(index);
+    }
+    return group_at(index, index->groups->len);
+}
+
 void key_index_add(KeyIndex *index, Value scalar, int32_t place) {
     if (scalar.kind == VALUE_NUMBER || scalar.kind == VALUE_TEXT) {
         const PlacedKey item = {scalar, place};
         g_array_append_val(order_of(index, scalar.kind)->items, item);
         order_of(index, scalar.kind)->last_place = place;
     }
-    const bool is_text = scalar.kind == VALUE_TEXT;
-    if (is_text && index->patterns) {
+    if (scalar.kind == VALUE_TEXT && index->patterns) {
         pattern_index_add(index->patterns, scalar.text, place);
     }
-    const unsigned earlier = is_text ? region_exchange_consulted(0) : 0;
-    KeyGroup group = group_for(index, scalar);
-    if (is_text) {
-        index->aspects |= region_exchange_consulted(earlier);
+    place_list_add(&group_of(index, scalar)->list, place, &index->arena);
+}
+
+int32_t key_index_number(KeyIndex *index, Value scalar) {
+    PlaceList *list = &group_of(index, scalar)->list;
+    if (list->count == 0) {
+        place_list_add(list, (int32_t)index->groups->len - 1, &index->arena);
     }
-    uint32_t *slot = find_slot(index, &group);
-    if (*slot) {
-        place_list_add(&group_at(index, *slot)->list, place, &index->arena);
-        return;
-    }
-    group.list = (PlaceList){1, .only = place};
-    g_array_append_val(index->groups, group);
-    *slot = index->groups->len;
-    if (index->groups->len > index->slot_count / 2) {
-        grow_slots(index);
-    }
+    return list->only;
 }
 
 Places key_index_find(const KeyIndex *index, Value key) {
     if (index->aspects && key.kind == VALUE_NUMBER) {
         region_consult(index->conventions, index->aspects);
     }
-    const KeyGroup group = group_for(index, key);
-    const uint32_t *slot = find_slot(index, &group);
+    KeyGroup group;
+    const uint32_t *slot = slot_for(index, key, &group);
     return *slot ? place_list_places(&group_at(index, *slot)->list)
                  : (Places){(const int32_t *)slot, 0};
 }

@@ -44,9 +44,15 @@ typedef struct SortedKeys {
 } SortedKeys;
 
 KeyIndex *key_index_new(Conventions conventions);
+/* One that keeps every text apart from the numbers. */
+KeyIndex *key_index_new_strict(void);
 void key_index_free(KeyIndex *index);
 /* Places must ascend from call to call. A text must outlive the index. */
 void key_index_add(KeyIndex *index, Value scalar, int32_t place);
+
+/* Adds a key unless it is there, at the next free place, and returns its place. For an index that
+ * only numbers its keys. */
+int32_t key_index_number(KeyIndex *index, Value scalar);
 
 /* Letter case is ignored, and text that reads as a number is filed with that number, so callers
  * check what they are given. */

@@ -15,6 +15,7 @@ enum {
     BYTES_PER_ENTRY = 20,
     ENTRIES_PER_BUCKET = 4, /* in a new table; it is dropped at twice as many */
     FEW_TEXTS = 4,
+    CHARACTERS_PER_MATCH = 4, /* can be filed in the time that it takes to match a text */
 };
 
 /* These stand among the folded characters. */
@@ -194,7 +195,7 @@ static void add_table(PatternIndex *index, uint32_t stencil) {
 }
 
 Places pattern_index_find(PatternIndex *index, const Text *pattern) {
-    if (index->spent > index->characters) {
+    if (index->spent * CHARACTERS_PER_MATCH > index->characters) {
         const uint32_t stencil = wanted_stencil(index, spell(index, pattern, true));
         index->spent = 0;
         if (stencil) {

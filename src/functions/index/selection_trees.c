@@ -38,8 +38,9 @@ typedef struct TreeBlock {
 typedef struct TreeFamily {
     GHashTable *blocks;
     int64_t spent_moving; /* on ranges that were new */
-    KeyIndex *keys;       /* numbers the keys; NULL until there is one */
-    int32_t key_count;
+    /* For each role of keys, their coordinates; NULL until there is one. Unlike "=23", "<>23" tells
+     * the text "23" from the number. */
+    KeyIndex *keys[ROLE_OTHER_KEYS + 1];
 } TreeFamily;
 
 struct SelectionTrees {
@@ -74,7 +75,8 @@ static void block_free(gpointer data) {
 static void family_free(gpointer data) {
     TreeFamily *family = data;
     g_hash_table_unref(family->blocks);
-    key_index_free(family->keys);
+    key_index_free(family->keys[ROLE_KEY]);
+    key_index_free(family->keys[ROLE_OTHER_KEYS]);
     g_free(family);
 }
 
@@ -213,24 +215,19 @@ static bool read_value(const TreeQuery *query, int64_t place, double *value) {
     return cell.kind == VALUE_NUMBER || cell.kind == VALUE_ERROR;
 }
 
-/* -1 if the key is new. Only "<>23" tells the text "23" from the number. */
+/* -1 if the key is in no tree. */
 static double key_coordinate(const TreeFamily *family, ConditionRole role, Value key) {
-    const Places found = family->keys ? key_index_find(family->keys, key) : (Places){0};
-    return found.count ? 2.0 * found.at[0] + (role == ROLE_OTHER_KEYS && key.kind == VALUE_TEXT)
-                       : -1;
+    const Places found = family->keys[role] ? key_index_find(family->keys[role], key) : (Places){0};
+    return found.count ? found.at[0] : -1;
 }
 
 static double number_key(const TreeQuery *query, ConditionRole role, Value key) {
-    TreeFamily *family = query->family;
-    const double known = key_coordinate(family, role, key);
-    if (known >= 0) {
-        return known;
+    KeyIndex **keys = &query->family->keys[role];
+    if (!*keys) {
+        *keys = role == ROLE_KEY ? key_index_new(query->selection->host->conventions)
+                                 : key_index_new_strict();
     }
-    if (!family->keys) {
-        family->keys = key_index_new(query->selection->host->conventions);
-    }
-    key_index_add(family->keys, key, family->key_count++);
-    return key_coordinate(family, role, key);
+    return key_index_number(*keys, key);
 }
 
 /* Whether some selection of the family could take the place. */
