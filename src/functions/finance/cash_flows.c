@@ -123,13 +123,13 @@ static void join_dated_flows(Running *first, const Running *next, double rate) {
     a[LATEST_DAY] = MAX(a[LATEST_DAY], b[LATEST_DAY]);
 }
 
-/* For `count` long ranges after a constant rate. */
-static bool running_flows(const Call *call, const RunningRule *rule, int32_t count,
-                          Running *flows) {
+/* For the arguments after a constant rate. */
+static bool running_flows(const Call *call, const RunningRule *rule, bool dated, Running *flows) {
     const Term rate = call_term(call, 0, 0);
-    const RunningRequest request = {rule, call->arguments + 1, count, READ_NUMBERS, rate.value};
-    return call->count == 1 + count && !rate.node && rate.value > -1 &&
-           running_of(call->host, request, flows);
+    const RunningRequest request = {rule, call->arguments + 1, call->count - 1, READ_NUMBERS,
+                                    rate.value};
+    return !rate.node && rate.value > -1 &&
+           (dated ? running_of_pairs : running_of)(call->host, request, flows);
 }
 
 /* Whether dated_flows would take them all. */
@@ -146,7 +146,7 @@ static bool are_sound(const Call *call, const Running *flows) {
 static Value net_present_value(const Call *call) {
     static const RunningRule RULE = {RUNNING_KIND, start_flows, join_flows};
     Running running;
-    if (running_flows(call, &RULE, 1, &running)) {
+    if (running_flows(call, &RULE, false, &running)) {
         return running_result(&running,
                               discounted(running.parts[WORTH], call_number(call, 0, 0), 1));
     }
@@ -161,7 +161,7 @@ static Value net_present_value(const Call *call) {
 static Value dated_present_value(const Call *call) {
     static const RunningRule RULE = {RUNNING_KIND, start_dated_flows, join_dated_flows};
     Running running;
-    if (call_number(call, 0, 0) > 0 && running_flows(call, &RULE, 2, &running) &&
+    if (call_number(call, 0, 0) > 0 && running_flows(call, &RULE, true, &running) &&
         are_sound(call, &running)) {
         return value_number(running.parts[WORTH]);
     }

@@ -6,6 +6,8 @@
 #include "functions/index/range_index.h"
 #include "functions/keys.h"
 
+#include <float.h>
+
 /* Excel steps through a run of equal items; past this many, bisecting on finds the same end. */
 enum { LONGEST_STEPPED_RUN = 32 };
 
@@ -168,6 +170,22 @@ static Value nearest_of_kind(RangeIndex index, Value key, int side) {
     return best;
 }
 
+/* Past the last of the key's kind come other kinds: numbers, texts, FALSE and TRUE, in that order.
+ */
+static Value nearest_indexed(const LookupVector *line, RangeIndex index, Value key, int side) {
+    Value best = nearest_of_kind(index, key, side);
+    if (best.kind == VALUE_BLANK && key.kind == (side > 0 ? VALUE_NUMBER : VALUE_TEXT)) {
+        best = nearest_of_kind(index, side > 0 ? value_text(text_empty()) : value_number(DBL_MAX),
+                               side);
+    }
+    for (int truth = 0; side > 0 && truth < 2 && best.kind == VALUE_BLANK; truth++) {
+        if (find_equal(line, index, value_boolean(truth), false) != NOT_FOUND) {
+            best = value_boolean(truth);
+        }
+    }
+    return best;
+}
+
 int32_t seek_nearest(const LookupVector *line, Value key, int side, bool backwards) {
     const RangeIndex index = line_index(line);
     const int32_t equal = find_equal(line, index, key, backwards);
@@ -175,12 +193,9 @@ int32_t seek_nearest(const LookupVector *line, Value key, int side, bool backwar
         return equal;
     }
     const bool ranked = index.keys && (key.kind == VALUE_NUMBER || key.kind == VALUE_TEXT);
-    Value best = ranked ? nearest_of_kind(index, key, side) : value_blank();
-    /* Past the last of the key's kind come other kinds, though none comes before the numbers. */
-    if (!ranked || (best.kind == VALUE_BLANK && (side > 0 || key.kind == VALUE_TEXT))) {
-        for (int32_t position = 0; position < distinct_count(line); position++) {
-            consider(vector_item(line, position), key, side, &best);
-        }
+    Value best = ranked ? nearest_indexed(line, index, key, side) : value_blank();
+    for (int32_t position = 0; !ranked && position < distinct_count(line); position++) {
+        consider(vector_item(line, position), key, side, &best);
     }
     return best.kind == VALUE_BLANK ? NOT_FOUND : find_equal(line, index, best, backwards);
 }

@@ -174,7 +174,8 @@ static void start_pair_sums(double *parts, const double *numbers) {
 static Value sum_pairs(const Call *call) {
     static const RunningRule RULE = {RUNNING_KIND, start_pair_sums, running_join_sums};
     Running running;
-    if (running_of(call->host, (RunningRequest){&RULE, call->arguments, .count = 2}, &running)) {
+    if (running_of_pairs(call->host, (RunningRequest){&RULE, call->arguments, .count = 2},
+                         &running)) {
         if (running.error || running.count == 0) {
             return value_error(running.error ? running.error : ERROR_DIV0);
         }

@@ -1,6 +1,7 @@
 #include "functions/math/running.h"
 
 #include "functions/numbers.h"
+#include "functions/rules.h"
 
 #include <math.h>
 
@@ -34,9 +35,8 @@ static void add_item(const Fold *fold, Running *running, const double *numbers) 
     running_merge(fold, running, &item);
 }
 
-static void add_numbers(const Fold *fold, Running *running, Area area) {
-    const Value range = value_area(fold->host->arena, area);
-    const Numbers numbers = numbers_gather(fold->host, &range, 1, fold->reading);
+static void add_numbers(const Fold *fold, Running *running, Value argument) {
+    const Numbers numbers = numbers_gather(fold->host, &argument, 1, fold->reading);
     for (size_t i = 0; i < numbers.count; i++) {
         add_item(fold, running, &numbers.terms[i].value);
     }
@@ -69,7 +69,8 @@ void running_add(const Fold *fold, void *summary, const Area *areas) {
     for (int32_t top = areas->top; top <= areas->bottom && !running->error; top += GATHERED_ROWS) {
         const Arena mark = *fold->host->arena;
         const int32_t end = MIN(top + GATHERED_ROWS, areas->bottom + 1);
-        add_numbers(fold, running, area_of_lines(*areas, false, top, end));
+        add_numbers(fold, running,
+                    value_area(fold->host->arena, area_of_lines(*areas, false, top, end)));
         arena_rewind(fold->host->arena, mark);
     }
 }
@@ -80,17 +81,45 @@ void running_join_sums(Running *first, const Running *next, double parameter G_G
     }
 }
 
-bool running_of(Host *host, RunningRequest request, Running *running) {
-    Fold fold = {host, &request.rule->kind, .reading = request.reading,
-                 .parameter = request.parameter};
-    if (!fold_takes(&fold, request.arguments, request.count)) {
-        return false;
-    }
-    *running = RUNNING_EMPTY;
-    fold_areas(&fold, running);
+static Fold fold_for(Host *host, const RunningRequest *request) {
+    return (Fold){host, &request->rule->kind, .reading = request->reading,
+                  .parameter = request->parameter};
+}
+
+static bool is_usable(const Running *running) {
     bool finite = true;
     for (size_t i = 0; i < RUNNING_PARTS; i++) {
         finite &= isfinite(running->parts[i]) != 0;
     }
     return finite || running->error;
+}
+
+bool running_of(Host *host, RunningRequest request, Running *running) {
+    Fold fold = fold_for(host, &request);
+    bool any_long = false;
+    for (int32_t i = 0; i < request.count; i++) {
+        if (host->graph && value_tracked(host, request.arguments[i])) {
+            return false;
+        }
+        any_long = any_long || fold_takes(&fold, request.arguments + i, 1);
+    }
+    *running = RUNNING_EMPTY;
+    for (int32_t i = 0; any_long && i < request.count && !running->error; i++) {
+        if (fold_takes(&fold, request.arguments + i, 1)) {
+            fold_areas(&fold, running);
+        } else {
+            add_numbers(&fold, running, request.arguments[i]);
+        }
+    }
+    return any_long && is_usable(running);
+}
+
+bool running_of_pairs(Host *host, RunningRequest request, Running *running) {
+    Fold fold = fold_for(host, &request);
+    if (!fold_takes(&fold, request.arguments, 2)) {
+        return false;
+    }
+    *running = RUNNING_EMPTY;
+    fold_areas(&fold, running);
+    return is_usable(running);
 }

@@ -1,5 +1,5 @@
-/* Folds over the numbers of one long range, or the pairs of numbers in two, for summaries that are
- * defined by what one item gives and by how two neighbouring summaries join. */
+/* Folds over the numbers in arguments with a long range, or the pairs of numbers in two, for
+ * summaries that are defined by what one item gives and by how two neighbouring summaries join. */
 #ifndef CELLSOLVE_FUNCTIONS_MATH_RUNNING_H
 #define CELLSOLVE_FUNCTIONS_MATH_RUNNING_H
 
@@ -34,13 +34,15 @@ void running_join_sums(Running *first, const Running *next, double parameter);
 typedef struct RunningRequest {
     const RunningRule *rule;
     const Value *arguments;
-    int32_t count; /* 1, to read as numbers_gather does, or 2, as pairs_gather */
+    int32_t count;
     unsigned reading;
     double parameter;
 } RunningRequest;
 
-/* False unless fold_takes the arguments and the parts come out finite. */
+/* These read as numbers_gather and pairs_gather do. False unless fold_takes an argument, or the two
+ * together, none depends on a Solver variable, and the parts come out finite. */
 bool running_of(Host *host, RunningRequest request, Running *running);
+bool running_of_pairs(Host *host, RunningRequest request, Running *running);
 
 static inline Value running_result(const Running *running, double number) {
     return running->error ? value_error(running->error) : value_number(number);

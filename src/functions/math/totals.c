@@ -101,16 +101,14 @@ static void join_products(Running *first, const Running *next, double parameter 
 
 static Value product(const Call *call) {
     static const RunningRule RULE = {RUNNING_KIND, start_product, join_products};
-    Running running;
-    if (call->count == 1 &&
-        running_of(call->host,
-                   (RunningRequest){&RULE, call->arguments, 1, .reading = call_reading(call)},
-                   &running)) {
-        return running_result(&running, running.parts[0]);
-    }
     Value *given = ARENA_NEW(call_arena(call), Value, call->count);
     for (int32_t i = 0; i < call->count; i++) {
         given[i] = call_has(call, i) ? call->arguments[i] : value_blank();
+    }
+    Running running;
+    const RunningRequest request = {&RULE, given, call->count, .reading = call_reading(call)};
+    if (running_of(call->host, request, &running)) {
+        return running_result(&running, running.parts[0]);
     }
     Numbers numbers = numbers_gather(call->host, given, call->count, call_reading(call));
     Term result = numbers.count > 0 ? numbers.terms[0] : term_constant(0);

@@ -93,11 +93,11 @@ static void start_means(double *parts, const double *numbers) {
     }
 }
 
-/* False unless the argument is one long range with numbers or an error. */
+/* False unless running_of takes the arguments, and they hold numbers or an error. */
 static bool running_means(const Call *call, Running *running) {
     static const RunningRule RULE = {RUNNING_KIND, start_means, running_join_sums};
-    if (call->count != 1 ||
-        !running_of(call->host, (RunningRequest){&RULE, call->arguments, .count = 1}, running)) {
+    if (!running_of(call->host, (RunningRequest){&RULE, call->arguments, .count = call->count},
+                    running)) {
         return false;
     }
     if (!running->error && running->parts[NOT_POSITIVE] > 0) {

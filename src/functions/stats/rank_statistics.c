@@ -179,9 +179,30 @@ static Value mode(const Call *call) {
     return found == 1 ? modes->cells[0] : value_array(modes);
 }
 
+/* One count for each edge and one for the rest; the caller frees them. */
+static uint32_t *count_in_bins(const OrderStatistics *data, const OrderStatistics *edges) {
+    const size_t bins = edges->numbers.count;
+    uint32_t *counts = g_new0(uint32_t, bins + 1);
+    if (!data->sorted) {
+        for (size_t i = 0; i < data->numbers.count; i++) {
+            counts[ranking_locate(edges, data->numbers.terms[i].value).below]++;
+        }
+        return counts;
+    }
+    size_t counted = 0;
+    for (size_t i = 0; i < bins; i++) {
+        const RankPosition position = ranking_locate(data, edges->numbers.terms[i].value);
+        counts[i] = (uint32_t)(position.below + position.equal - counted);
+        counted += counts[i];
+    }
+    counts[bins] = (uint32_t)(data->numbers.count - counted);
+    return counts;
+}
+
 /* Of equal bins the first gets the count. With no bins there is one at 0. */
 static Value frequency(const Call *call) {
-    Numbers data = numbers_gather(call->host, call->arguments, 1, READ_NUMBERS);
+    const OrderStatistics ranking = ranking_of(call->host, call->arguments, 1, READ_NUMBERS);
+    const Numbers data = ranking.numbers;
     /* Among several bins, an error is passed over as text is. */
     Numbers bins =
         numbers_gather(call->host, call->arguments + 1, 1,
@@ -192,10 +213,7 @@ static Value frequency(const Call *call) {
     }
     bins = bins.count > 0 ? bins : (Numbers){.count = 1, .terms = &zero};
     OrderStatistics edges = sorted_copy(call, &bins);
-    uint32_t *counts = g_new0(uint32_t, bins.count + 1);
-    for (size_t i = 0; i < data.count; i++) {
-        counts[ranking_locate(&edges, data.terms[i].value).below]++;
-    }
+    uint32_t *counts = count_in_bins(&ranking, &edges);
     Array *result = array_new(call_arena(call), (int64_t)bins.count + 1, 1);
     for (size_t i = 0; result && i <= bins.count; i++) {
         size_t place = i < bins.count ? ranking_locate(&edges, bins.terms[i].value).below : i;

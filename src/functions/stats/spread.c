@@ -107,8 +107,8 @@ bool spread_of_long_range(Host *host, const Value *arguments, int32_t count, uns
                           HigherSpread *higher) {
     static const RunningRule RULE = {RUNNING_KIND, start_spread, join_spreads};
     Running running;
-    if (count != 1 ||
-        !running_of(host, (RunningRequest){&RULE, arguments, 1, .reading = reading}, &running)) {
+    if (!running_of(host, (RunningRequest){&RULE, arguments, count, .reading = reading},
+                    &running)) {
         return false;
     }
     *higher = (HigherSpread){spread_from_parts(&running, running.parts), running.parts[CUBES],
@@ -137,7 +137,7 @@ SampleSpread spread_of(Host *host, const Value *arguments, int32_t count, unsign
 PairedSpread spread_of_pairs(Host *host, const Value arguments[2]) {
     static const RunningRule RULE = {RUNNING_KIND, start_paired_spread, join_paired_spreads};
     Running running;
-    if (running_of(host, (RunningRequest){&RULE, arguments, .count = 2}, &running)) {
+    if (running_of_pairs(host, (RunningRequest){&RULE, arguments, .count = 2}, &running)) {
         return (PairedSpread){spread_from_parts(&running, running.parts),
                               spread_from_parts(&running, running.parts + SECOND),
                               term_constant(running.parts[PRODUCTS])};

@@ -28,7 +28,7 @@ typedef struct HigherSpread {
     double cubes, fourths;
 } HigherSpread;
 
-/* False unless the arguments are one range that running_of takes. */
+/* False unless running_of takes the arguments. */
 bool spread_of_long_range(Host *host, const Value *arguments, int32_t count, unsigned reading,
                           HigherSpread *higher);
 

@@ -5,11 +5,30 @@ enum { LINES = 640 };
 
 /* X has numbers near 1 and a few gaps and texts, Y numbers far from zero, and Z days. */
 static const char *const FORMULAS[] = {
-    "=PRODUCT(X)",      "=SUMPRODUCT(X,Y)", "=CORREL(X,Y)",   "=SLOPE(X,Z)",
-    "=FORECAST(9,Y,X)", "=STEYX(Y,Z)",      "=SUMXMY2(X,Z)",  "=SUMX2PY2(X,Z)",
-    "=XNPV(0.1,Y,Z)",   "=XNPV(0.1,X,Z)",   "=NPV(-0.001,X)", "=STDEV(Y)",
-    "=GEOMEAN(X)",      "=QUARTILE(X,3)",   "=SUM(X)",        "=COVAR(X,Y)",
-    "=KURT(X)",         "=SKEW(X)+1",       "=HARMEAN(X)",    "=AGGREGATE(14,6,X,2)",
+    "=PRODUCT(X)",
+    "=SUMPRODUCT(X,Y)",
+    "=CORREL(X,Y)",
+    "=SLOPE(X,Z)",
+    "=FORECAST(9,Y,X)",
+    "=STEYX(Y,Z)",
+    "=SUMXMY2(X,Z)",
+    "=SUMX2PY2(X,Z)",
+    "=XNPV(0.1,Y,Z)",
+    "=XNPV(0.1,X,Z)",
+    "=NPV(-0.001,X)",
+    "=STDEV(Y)",
+    "=GEOMEAN(X)",
+    "=QUARTILE(X,3)",
+    "=SUM(X)",
+    "=NPV(0.01,5,X,{1,2},Y)",
+    "=PRODUCT(2,,X)",
+    "=DEVSQ(X,Z,TRUE)",
+    "=SUM(FREQUENCY(X,{1,0.95,1})*{1;3;5;7})",
+    "=COVAR(X,Y)",
+    "=KURT(X)",
+    "=SKEW(X)+1",
+    "=HARMEAN(X)",
+    "=AGGREGATE(14,6,X,2)",
 };
 
 /* A % is the range's column or row. The last two run across. */

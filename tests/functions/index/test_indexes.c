@@ -31,6 +31,10 @@ static const char *const FORMULAS[] = {
     "XMATCH(B#,L,0,-1)",
     "XMATCH(B#+0.5,L,1)",
     "XMATCH(B#-0.5,L,-1,-1)",
+    "XMATCH(B#/20,K,1)",
+    "XMATCH(A#&\"z\",K,1)",
+    "XMATCH(\"a\"&B#,L,-1)",
+    "SUM(FREQUENCY(L,B#)*{1;1000})",
 };
 
 static char *spell(const char *formula, const char *range, int row) {
