@@ -61,8 +61,7 @@ static void score_by_kernel(const SavedModel *model, RowBlock block) {
         signs[i] = copysign(1, item(model->multipliers, i * pairs + block.pair));
     }
     const Svm svm = {vectors, width,    &g_array_index(model->points, double, 0),
-                     signs,   INFINITY, model->kernel,
-                     NULL};
+                     signs,   INFINITY, .kernel = model->kernel};
     const SvmResult result = {.multipliers = sizes,
                               .intercept = item(model->intercepts, block.pair)};
     svm_decide(&svm, &result, points, block.count, block.scores + block.first);

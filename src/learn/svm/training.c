@@ -12,10 +12,13 @@ static const double SAME_ACCURACY = 1e-12;
 RowSizes training_row_sizes(const Svm *svm) {
     g_auto(Scaling) columns = scaling_measure(svm->x, svm->rows, svm->features, true, false);
     RowSizes sizes = {0};
-    for (size_t i = 0; i < svm->rows * svm->features; i++) {
-        const double distance = svm->x[i] - columns.means[i % svm->features];
-        sizes.squares += svm->x[i] * svm->x[i] / (double)svm->rows;
-        sizes.variance += distance * distance / (double)svm->rows;
+    for (size_t row = 0; row < svm->rows; row++) {
+        const double *x = svm->x + row * svm->features;
+        for (size_t j = 0; j < svm->features; j++) {
+            const double distance = x[j] - columns.means[j];
+            sizes.squares += x[j] * x[j] / (double)svm->rows;
+            sizes.variance += distance * distance / (double)svm->rows;
+        }
     }
     return sizes;
 }

@@ -3,172 +3,185 @@
 #include "base/system/parallel.h"
 #include "optim/linalg/vector.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdint.h>
 
-/* A tile holds TILE rows feature by feature, so that it vectorises. A task's points outweigh the
- * cost of handing it to a thread. The series for exp needs its terms for a double's digits. */
-enum { TILE = 32, POINTS_PER_TASK = 64, TAYLOR_TERMS = 14 };
+enum { CACHE_LINE = 64, EXPONENTIAL_COST = 16 /* in features */ };
+enum { LEAST_PRODUCT_FEATURES = 16 }; /* with fewer, differences are as quick */
+/* The multiplications that outweigh handing a task to a thread. */
+static const double TASK_WORK = 4e6;
+/* Squared lengths, times γ, up to which single precision keeps a few digits of a kernel value. */
+static const double LARGEST_SINGLE = 1e8;
+/* Likewise, up to which products lose no more than a digit or so. */
+static const double LARGEST_PRODUCT = 32;
 
-KernelRows kernel_rows_new(const Svm *svm, const size_t *rows, size_t count) {
-    const size_t features = svm->features;
-    double *tiles = vector_new((count + TILE - 1) / TILE * TILE * features);
-    for (size_t k = 0; k < count; k++) {
-        double *first = tiles + k / TILE * TILE * features + k % TILE;
-        for (size_t j = 0; j < features; j++) {
-            first[j * TILE] = svm->x[rows[k] * features + j];
-        }
+/* The caller frees `*memory`. */
+static char *aligned_bytes(size_t count, void **memory) {
+    *memory = g_malloc(count + CACHE_LINE);
+    return (char *)*memory + -(uintptr_t)*memory % CACHE_LINE;
+}
+
+static size_t parts(size_t count, size_t width) {
+    return (count + width - 1) / width;
+}
+
+static size_t point_bytes(const KernelRows *rows) {
+    return tiles_depth(&rows->form) * rows->loops->number_size;
+}
+
+static char *pack_all(const KernelRows *rows, Points points, size_t width, bool tiles,
+                      void **memory) {
+    char *packed = aligned_bytes(parts(points.count, width) * width * point_bytes(rows), memory);
+    for (size_t first = 0; first < points.count; first += width) {
+        rows->loops->pack(&rows->form, points, first, width, tiles,
+                          packed + first * point_bytes(rows));
     }
-    return (KernelRows){svm, count, tiles};
+    return packed;
+}
+
+KernelRows kernel_rows(KernelForm form, Points points) {
+    return (KernelRows){form, points, tiles_loops(tiles_vector_unit(), form.precision), NULL, NULL};
+}
+
+void kernel_rows_pack(KernelRows *rows) {
+    if (!rows->tiles) {
+        rows->tiles = pack_all(rows, rows->points, rows->loops->tile_rows, true, &rows->memory);
+    }
 }
 
 void kernel_rows_clear(KernelRows *rows) {
-    g_free(rows->tiles);
-    *rows = (KernelRows){0};
+    g_clear_pointer(&rows->memory, g_free);
+    rows->tiles = NULL;
 }
 
-/* exp(x) for x <= 0, to a unit in the last place, without the calls and branches that would keep
- * it from being vectorised: x = k ln 2 + r, with a Taylor series for r. */
-VECTORISED static void exponentials(double *restrict values) {
-    static const double inverse_factorials[TAYLOR_TERMS] = {1,
-                                                            1,
-                                                            1. / 2,
-                                                            1. / 6,
-                                                            1. / 24,
-                                                            1. / 120,
-                                                            1. / 720,
-                                                            1. / 5040,
-                                                            1. / 40320,
-                                                            1. / 362880,
-                                                            1. / 3628800,
-                                                            1. / 39916800,
-                                                            1. / 479001600,
-                                                            1. / 6227020800};
-    const double ln2_high = 0x1.62e42fee00000p-1;
-    const double ln2_low = 0x1.a39ef35793c76p-33;
-    const double rounder = 0x1.8p52 + 1023; /* leaves k plus the exponent's bias in the low bits */
-    double rests[TILE];
-    double series[TILE];
-    for (size_t k = 0; k < TILE; k++) {
-        const double shifted = values[k] * (1 / G_LN2) + rounder;
-        const double whole = shifted - rounder;
-        rests[k] = values[k] - whole * ln2_high - whole * ln2_low;
-        series[k] = inverse_factorials[TAYLOR_TERMS - 1];
-        union {
-            double value;
-            uint64_t bits;
-        } power = {shifted};
-        power.bits <<= DBL_MANT_DIG - 1;
-        values[k] = power.value;
-    }
-    for (int term = TAYLOR_TERMS - 2; term >= 0; term--) {
-        for (size_t k = 0; k < TILE; k++) {
-            series[k] = series[k] * rests[k] + inverse_factorials[term];
-        }
-    }
-    for (size_t k = 0; k < TILE; k++) {
-        values[k] *= series[k];
+void kernel_column(KernelRows *rows, size_t row, double *out) {
+    const TileLoops *loops = rows->loops;
+    const size_t whole = rows->points.count / loops->tile_rows;
+    const size_t done = whole * loops->tile_rows;
+    g_autofree void *memory = NULL;
+    const char *point = pack_all(rows, (Points){rows->form.svm->x, &row, 1}, 1, false, &memory);
+    kernel_rows_pack(rows);
+    loops->column(&rows->form, rows->tiles, whole, point, out);
+    if (done < rows->points.count) {
+        double last[TILE_MOST_ROWS];
+        loops->column(&rows->form, rows->tiles + done * point_bytes(rows), 1, point, last);
+        vector_copy(out + done, last, rows->points.count - done);
     }
 }
 
-VECTORISED static void radial_tile(const Svm *svm, const double *restrict tile,
-                                   const double *restrict point, double *restrict out) {
-    /* Small enough to count for nothing, yet its products stay clear of slow subnormal numbers. */
-    const double lowest = -300;
-    const double gamma = svm->kernel.gamma;
-    double sums[TILE] = {0};
-    for (size_t j = 0; j < svm->features; j++, tile += TILE) {
-#pragma GCC unroll 8
-        for (size_t k = 0; k < TILE; k++) {
-            sums[k] += (tile[k] - point[j]) * (tile[k] - point[j]);
-        }
-    }
-    for (size_t k = 0; k < TILE; k++) {
-        const double exponent = -gamma * sums[k];
-        out[k] = exponent > lowest ? exponent : lowest;
-    }
-    exponentials(out);
-}
+/* All the rows against some of the SVM's, which are packed in groups. */
+typedef struct Product {
+    const KernelRows *rows;
+    const char *groups;
+    size_t group_count;
+    size_t task_rows;
+    double *const *columns; /* for each member of a group, if the values are wanted */
+    const double *weights;  /* likewise, if their sums are */
+    double *sums;
+} Product;
 
-VECTORISED static void polynomial_tile(const Svm *svm, const double *restrict tile,
-                                       const double *restrict point, double *restrict out) {
-    double sums[TILE] = {0};
-    for (size_t j = 0; j < svm->features; j++, tile += TILE) {
-#pragma GCC unroll 8
-        for (size_t k = 0; k < TILE; k++) {
-            sums[k] += tile[k] * point[j];
-        }
+static void multiply_tile(const Product *product, const char *tile, size_t first) {
+    const KernelRows *rows = product->rows;
+    const TileLoops *loops = rows->loops;
+    const size_t count = MIN(loops->tile_rows, rows->points.count - first);
+    if (product->sums) {
+        double sums[TILE_MOST_ROWS];
+        loops->sums(&rows->form, tile, product->groups, product->group_count, product->weights,
+                    sums);
+        vector_add_scaled(product->sums + first, 1, sums, count);
+        return;
     }
-    const bool linear = svm->kernel.kind == KERNEL_LINEAR;
-    for (size_t k = 0; k < TILE; k++) {
-        out[k] = sums[k] = linear ? sums[k] : svm->kernel.gamma * sums[k] + 1;
-    }
-    for (int power = 1; !linear && power < svm->kernel.degree; power++) {
-        for (size_t k = 0; k < TILE; k++) {
-            out[k] *= sums[k];
-        }
+    for (size_t g = 0; g < product->group_count; g++) {
+        const size_t point = g * loops->group_points;
+        loops->block(&rows->form, tile, product->groups + point * point_bytes(rows),
+                     product->columns + point, first, count);
     }
 }
 
-void kernel_column(const KernelRows *rows, const double *point, double *out) {
-    const Svm *svm = rows->svm;
-    for (size_t first = 0; first < rows->count; first += TILE) {
-        double last[TILE];
-        const bool whole = first + TILE <= rows->count;
-        const double *tile = rows->tiles + first * svm->features;
-        if (svm->kernel.kind == KERNEL_RBF) {
-            radial_tile(svm, tile, point, whole ? out + first : last);
-        } else {
-            polynomial_tile(svm, tile, point, whole ? out + first : last);
+static void multiply_rows(size_t task, void *data) {
+    const Product *product = data;
+    const KernelRows *rows = product->rows;
+    const size_t width = rows->loops->tile_rows;
+    const size_t end = MIN((task + 1) * product->task_rows, rows->points.count);
+    g_autofree void *memory = NULL;
+    char *spare = rows->tiles ? NULL : aligned_bytes(width * point_bytes(rows), &memory);
+    for (size_t first = task * product->task_rows; first < end; first += width) {
+        if (spare) {
+            rows->loops->pack(&rows->form, rows->points, first, width, true, spare);
         }
-        if (!whole) {
-            vector_copy(out + first, last, rows->count - first);
-        }
+        multiply_tile(product, spare ? spare : rows->tiles + first * point_bytes(rows), first);
     }
+}
+
+static void multiply(Product product, const size_t *chosen, size_t count) {
+    const KernelRows *rows = product.rows;
+    if (count == 0) {
+        return;
+    }
+    const size_t width = rows->loops->tile_rows;
+    const double work = (double)(width * count * (rows->form.svm->features + EXPONENTIAL_COST));
+    g_autofree void *memory = NULL;
+    product.groups = pack_all(rows, (Points){rows->form.svm->x, chosen, count},
+                              rows->loops->group_points, false, &memory);
+    product.group_count = parts(count, rows->loops->group_points);
+    product.task_rows = width * (size_t)ceil(TASK_WORK / work);
+    parallel_for(parts(rows->points.count, product.task_rows), multiply_rows, &product);
+}
+
+void kernel_columns(const KernelRows *rows, const size_t *chosen, size_t count,
+                    double *const *columns) {
+    g_autofree double **padded = g_new(double *, count + TILE_MOST_POINTS);
+    for (size_t k = 0; count > 0 && k < count + TILE_MOST_POINTS; k++) {
+        padded[k] = columns[MIN(k, count - 1)];
+    }
+    multiply((Product){rows, .columns = padded}, chosen, count);
+}
+
+void kernel_add_sums(const KernelRows *rows, const double *weights, double *sums) {
+    const Svm *svm = rows->form.svm;
+    g_autofree size_t *chosen = g_new(size_t, svm->rows + 1);
+    g_autofree double *packed = vector_new(svm->rows + TILE_MOST_POINTS);
+    size_t count = 0;
+    for (size_t row = 0; row < svm->rows; row++) {
+        chosen[count] = row;
+        packed[count] = weights[row];
+        count += weights[row] != 0;
+    }
+    multiply((Product){rows, .weights = packed, .sums = sums}, chosen, count);
 }
 
 double kernel_diagonal(const Svm *svm, size_t row) {
-    g_auto(KernelRows) alone = kernel_rows_new(svm, &row, 1);
-    double value = 0;
-    kernel_column(&alone, svm->x + row * svm->features, &value);
-    return value;
-}
-
-typedef struct Sums {
-    KernelRows rows;
-    const double *coefficients; /* of those rows */
-    const double *points;
-    const size_t *chosen;
-    size_t count;
-    double *out;
-} Sums;
-
-static void sum_block(size_t block, void *data) {
-    const Sums *sums = data;
-    g_autofree double *column = vector_new(sums->rows.count);
-    const size_t end = MIN((block + 1) * POINTS_PER_TASK, sums->count);
-    for (size_t k = block * POINTS_PER_TASK; k < end; k++) {
-        const size_t point = sums->chosen ? sums->chosen[k] : k;
-        kernel_column(&sums->rows, sums->points + point * sums->rows.svm->features, column);
-        sums->out[k] = vector_dot(column, sums->coefficients, sums->rows.count);
+    if (svm->kernel.kind == KERNEL_RBF) {
+        return 1;
     }
+    const double *x = svm->x + row * svm->features;
+    return pow(svm->kernel.gamma * vector_dot(x, x, svm->features) + 1, svm->kernel.degree);
 }
 
-void kernel_sums(const Svm *svm, const double *coefficients, const double *points,
-                 const size_t *chosen, size_t count, double *out) {
-    g_autofree size_t *used = g_new(size_t, svm->rows + 1);
-    g_autofree double *packed = vector_new(svm->rows);
-    size_t used_count = 0;
-    for (size_t i = 0; i < svm->rows; i++) {
-        if (coefficients[i] != 0) {
-            packed[used_count] = coefficients[i];
-            used[used_count++] = i;
+/* Whether each row's γ|x - first row|² for RBF, or else its K(x, x), is below a limit. */
+static bool rows_are_within(const Svm *svm, double limit) {
+    g_autofree double *offset = vector_new(svm->features);
+    for (size_t row = 0; row < svm->rows; row++) {
+        double size = kernel_diagonal(svm, row);
+        if (svm->kernel.kind == KERNEL_RBF) {
+            vector_copy(offset, svm->x + row * svm->features, svm->features);
+            vector_add_scaled(offset, -1, svm->x, svm->features);
+            size = svm->kernel.gamma * vector_dot(offset, offset, svm->features);
+        }
+        if (!(size < limit)) {
+            return false;
         }
     }
-    Sums sums = {kernel_rows_new(svm, used, used_count), packed, points, chosen, count, out};
-    parallel_for((count + POINTS_PER_TASK - 1) / POINTS_PER_TASK, sum_block, &sums);
-    kernel_rows_clear(&sums.rows);
+    return true;
+}
+
+KernelForm kernel_form(const Svm *svm) {
+    const bool wide = svm->kernel.kind == KERNEL_RBF && svm->features >= LEAST_PRODUCT_FEATURES;
+    return (KernelForm){svm, PRECISION_DOUBLE, wide && rows_are_within(svm, LARGEST_PRODUCT)};
+}
+
+bool kernel_fits_single(const Svm *svm) {
+    return rows_are_within(svm, LARGEST_SINGLE);
 }
 
 double kernel_expanded_features(const Svm *svm) {

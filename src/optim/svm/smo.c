@@ -7,12 +7,13 @@
 
 enum { LANES = 16, SHRINK_SHARE = 8 /* one row in this many, at least */ };
 static const double LEAST_CURVATURE = 1e-12; /* equal rows have none, and it is divided by */
+static const double SINGLE_CURVATURE = 1e-4; /* of K(x, x): less may be single precision's error */
 /* With a smaller share of the support vectors at their bound, λ hardly grows with the cost. */
 static const double SCALED_SHARE = 0.75;
 
 typedef struct Batch {
     size_t first, end;
-    double *multipliers;
+    double *multipliers; /* NULL for zeros */
 } Batch;
 
 static void batch_clear(void *batch) {
@@ -28,27 +29,54 @@ static void set_barriers(Smo *smo, size_t k) {
     smo->fall_barriers[k] = positive ? shrinking : growing;
 }
 
-Smo smo_new(const Svm *svm, double *multipliers, KernelCache *whole) {
-    const size_t count = svm->rows;
-    Smo smo = {.svm = svm,
+static Smo allocate(KernelForm form, double *multipliers, size_t count) {
+    Smo smo = {.svm = form.svm,
+               .form = form,
                .multipliers = multipliers,
-               .rows = g_new(size_t, count),
+               .rows = g_new0(size_t, count),
                .active = count,
-               .whole = whole,
-               .slopes = g_memdup2(svm->labels, count * sizeof(double)),
+               .slopes = vector_new(count),
                .diagonal = vector_new(count),
                .rise_barriers = vector_new(count),
                .fall_barriers = vector_new(count),
                .work = vector_new(count),
                .batches = g_array_new(false, false, sizeof(Batch))};
     g_array_set_clear_func(smo.batches, batch_clear);
-    for (size_t k = 0; k < count; k++) {
+    return smo;
+}
+
+Smo smo_new(KernelForm form, double *multipliers, KernelCache *whole) {
+    const Svm *svm = form.svm;
+    Smo smo = allocate(form, multipliers, svm->rows);
+    for (size_t k = 0; k < svm->rows; k++) {
         smo.rows[k] = k;
+        smo.slopes[k] = svm->labels[k];
         smo.diagonal[k] = kernel_diagonal(svm, k);
         set_barriers(&smo, k);
     }
-    smo.cache = kernel_cache_new(svm, smo.rows, count, SMO_CACHE_BYTES, whole);
+    smo.whole = whole;
+    smo.cache = kernel_cache_new(form, smo.rows, svm->rows, SMO_CACHE_BYTES, whole);
     return smo;
+}
+
+Smo smo_new_block(const Smo *outer, size_t most) {
+    Smo block = allocate(outer->form, outer->multipliers, most);
+    block.cache = kernel_cache_new(outer->form, block.rows, most, SIZE_MAX, NULL);
+    return block;
+}
+
+void smo_load_block(Smo *block, const Smo *outer, const size_t *places, size_t count) {
+    g_autofree size_t *members = g_new(size_t, count);
+    block->active = count;
+    for (size_t k = 0; k < count; k++) {
+        members[k] = k;
+        block->rows[k] = outer->rows[places[k]];
+        block->slopes[k] = outer->slopes[places[k]];
+        block->diagonal[k] = outer->diagonal[places[k]];
+        set_barriers(block, k);
+    }
+    kernel_cache_reset(block->cache, count, outer->form.precision);
+    kernel_cache_fill(block->cache, members, count);
 }
 
 void smo_clear(Smo *smo) {
@@ -102,16 +130,21 @@ static size_t place_of_largest(const double *values, const double *barriers, siz
     return place;
 }
 
-static double steepest_rise(const Smo *smo) {
+double smo_steepest_rise(const Smo *smo) {
     return largest(smo->slopes, 1, smo->rise_barriers, smo->active);
 }
 
-static double shallowest_fall(const Smo *smo) {
+double smo_shallowest_fall(const Smo *smo) {
     return -largest(smo->slopes, -1, smo->fall_barriers, smo->active);
 }
 
-double smo_violation(Smo *smo) {
-    return steepest_rise(smo) - shallowest_fall(smo);
+double smo_violation(const Smo *smo) {
+    return smo_steepest_rise(smo) - smo_shallowest_fall(smo);
+}
+
+bool smo_report(const Smo *smo, Monitor *monitor) {
+    const double done = CLAMP(log(smo_violation(smo) / 2) / log(SMO_TOLERANCE), 0, 1);
+    return monitor_report(monitor, (Progress){"SMO", done, NAN, NAN});
 }
 
 /* How much L gains by pairing each row with `rising`, as Fan, Chen and Lin (2005) choose it. */
@@ -119,9 +152,11 @@ VECTORISED static void find_gains(const Smo *smo, size_t rising, const double *r
                                   double *restrict gains) {
     const double slope = smo->slopes[rising];
     const double own = smo->diagonal[rising];
+    const double least =
+        smo->form.precision == PRECISION_SINGLE ? SINGLE_CURVATURE * own : LEAST_CURVATURE;
     for (size_t k = 0; k < smo->active; k++) {
         const double lead = slope - smo->slopes[k];
-        const double curvature = fabs(own + smo->diagonal[k] - 2 * column[k]) + LEAST_CURVATURE;
+        const double curvature = fabs(own + smo->diagonal[k] - 2 * column[k]) + least;
         gains[k] = lead * fabs(lead) / curvature;
     }
 }
@@ -133,25 +168,25 @@ VECTORISED static void update_slopes(double *restrict slopes, double step, const
     }
 }
 
-/* How far row k's α can move in a direction. */
-static double room(const Smo *smo, size_t k, double direction) {
+double smo_room(const Smo *smo, size_t k, double direction) {
     const double multiplier = smo->multipliers[smo->rows[k]];
     return direction * smo->svm->labels[smo->rows[k]] > 0
                ? svm_row_cost(smo->svm, smo->rows[k]) - multiplier
                : multiplier;
 }
 
-static void move(Smo *smo, size_t k, double direction, double step) {
+void smo_move(Smo *smo, size_t k, double direction, double step) {
     const double sign = direction * smo->svm->labels[smo->rows[k]];
     double *multiplier = &smo->multipliers[smo->rows[k]];
     const double bound = sign > 0 ? svm_row_cost(smo->svm, smo->rows[k]) : 0;
-    *multiplier = step >= room(smo, k, direction) ? bound : *multiplier + sign * step;
+    *multiplier = step >= smo_room(smo, k, direction) ? bound : *multiplier + sign * step;
     set_barriers(smo, k);
 }
 
 bool smo_step(Smo *smo, double tolerance) {
     const size_t rising = place_of_largest(smo->slopes, smo->rise_barriers, smo->active);
-    if (!(smo->slopes[rising] - smo->rise_barriers[rising] - shallowest_fall(smo) > tolerance)) {
+    if (!(smo->slopes[rising] - smo->rise_barriers[rising] - smo_shallowest_fall(smo) >
+          tolerance)) {
         return false;
     }
     const double *rising_column = kernel_cache_column(smo->cache, rising);
@@ -159,9 +194,9 @@ bool smo_step(Smo *smo, double tolerance) {
     const size_t falling = place_of_largest(smo->work, smo->fall_barriers, smo->active);
     const double *falling_column = kernel_cache_column(smo->cache, falling);
     const double best_step = smo->work[falling] / (smo->slopes[rising] - smo->slopes[falling]);
-    const double step = fmin(best_step, fmin(room(smo, rising, 1), room(smo, falling, -1)));
-    move(smo, rising, 1, step);
-    move(smo, falling, -1, step);
+    const double step = fmin(best_step, fmin(smo_room(smo, rising, 1), smo_room(smo, falling, -1)));
+    smo_move(smo, rising, 1, step);
+    smo_move(smo, falling, -1, step);
     update_slopes(smo->slopes, step, rising_column, falling_column, smo->active);
     return true;
 }
@@ -191,9 +226,10 @@ static void move_kept_first(Smo *smo, const bool *kept, size_t kept_count) {
     permute(smo, sources);
 }
 
-void smo_shrink(Smo *smo) {
-    const double rise = steepest_rise(smo);
-    const double fall = shallowest_fall(smo);
+void smo_shrink(Smo *smo, double caution) {
+    const double spare = caution * fmax(0, smo_violation(smo));
+    const double rise = smo_steepest_rise(smo) + spare;
+    const double fall = smo_shallowest_fall(smo) - spare;
     g_autofree bool *kept = g_new(bool, smo->active);
     size_t count = 0;
     for (size_t k = 0; k < smo->active; k++) {
@@ -216,21 +252,25 @@ static void catch_up(Smo *smo, size_t first, size_t end, const double *before) {
     const Svm *svm = smo->svm;
     g_autofree double *changes = vector_new(svm->rows);
     for (size_t i = 0; i < svm->rows; i++) {
-        changes[i] = svm->labels[i] * (smo->multipliers[i] - before[i]);
+        changes[i] = svm->labels[i] * ((before ? before[i] : 0) - smo->multipliers[i]);
     }
     if (!smo->whole) {
-        kernel_sums(svm, changes, svm->x, smo->rows + first, end - first, smo->work);
-        vector_add_scaled(smo->slopes + first, -1, smo->work, end - first);
+        const KernelRows rows =
+            kernel_rows(smo->form, (Points){svm->x, smo->rows + first, end - first});
+        kernel_add_sums(&rows, changes, smo->slopes + first);
         return;
     }
-    vector_fill(smo->work, 0, svm->rows);
+    g_autofree size_t *changed = g_new(size_t, svm->rows);
+    size_t count = 0;
     for (size_t i = 0; i < svm->rows; i++) {
-        if (changes[i] != 0) {
-            vector_add_scaled(smo->work, changes[i], kernel_cache_column(smo->whole, i), svm->rows);
-        }
+        changed[count] = i;
+        changes[count] = changes[i];
+        count += changes[i] != 0;
     }
+    vector_fill(smo->work, 0, svm->rows);
+    kernel_cache_add_sums(smo->whole, changed, changes, count, smo->work);
     for (size_t k = first; k < end; k++) {
-        smo->slopes[k] -= smo->work[smo->rows[k]];
+        smo->slopes[k] += smo->work[smo->rows[k]];
     }
 }
 
@@ -253,8 +293,35 @@ void smo_restore(Smo *smo) {
         if (smo->whole) {
             sort_rows(smo);
         }
-        kernel_cache_widen(smo->cache, smo->active);
+        kernel_cache_reset(smo->cache, smo->active, smo->form.precision);
     }
+}
+
+void smo_set_precision(Smo *smo, Precision precision) {
+    const Svm *svm = smo->svm;
+    smo->form.precision = precision;
+    kernel_cache_reset(smo->cache, smo->active, precision);
+    for (size_t k = 0; k < svm->rows; k++) {
+        smo->slopes[k] = svm->labels[smo->rows[k]];
+    }
+    g_autofree size_t *supports = g_new(size_t, smo->active);
+    g_autofree double *counted = vector_new(svm->rows);
+    size_t count = 0;
+    for (size_t k = 0; k < smo->active; k++) {
+        const size_t row = smo->rows[k];
+        if (smo_is_free(smo, k)) {
+            counted[row] = smo->multipliers[row];
+            smo->work[count] = -svm->labels[row] * counted[row];
+            supports[count++] = k;
+        }
+    }
+    /* The free rows' columns will be needed again. */
+    kernel_cache_fill(smo->cache, supports, count);
+    kernel_cache_add_sums(smo->cache, supports, smo->work, count, smo->slopes);
+    catch_up(smo, 0, smo->active, counted);
+    const Batch aside = {smo->active, svm->rows, NULL};
+    g_array_set_size(smo->batches, 0);
+    g_array_append_val(smo->batches, aside);
 }
 
 void smo_notice(Smo *smo, const double *before) {

@@ -3,6 +3,7 @@
 #include "base/system/failure.h"
 #include "base/system/limits.h"
 #include "optim/linalg/vector.h"
+#include "optim/svm/duplicates.h"
 #include "optim/svm/kernel.h"
 #include "optim/svm/svm_dual.h"
 #include "optim/tolerances.h"
@@ -216,7 +217,9 @@ void svm_decide(const Svm *svm, const SvmResult *result, const double *points, s
         for (size_t i = 0; i < svm->rows; i++) {
             coefficients[i] = result->multipliers[i] * svm->labels[i];
         }
-        kernel_sums(svm, coefficients, points, NULL, count, scores);
+        const KernelRows rows = kernel_rows(kernel_form(svm), (Points){points, NULL, count});
+        vector_fill(scores, 0, count);
+        kernel_add_sums(&rows, coefficients, scores);
     }
     for (size_t k = 0; k < count; k++) {
         scores[k] += result->intercept;
@@ -231,7 +234,8 @@ bool svm_solve_path(const Svm *svm, const SvmPath *path, Monitor *monitor, GErro
     }
     vector_fill(path->scores, NAN, path->cost_count * path->point_count);
     if (svm->kernel.kind != KERNEL_LINEAR && !is_expandable(svm)) {
-        svm_solve_kernel_path(&each, path, monitor);
+        g_auto(DistinctRows) distinct = distinct_rows_new(&each);
+        svm_solve_kernel_path(&distinct.svm, path, monitor);
     } else {
         for (size_t k = 0; k < path->cost_count && !monitor_stopped(monitor); k++) {
             g_auto(SvmResult) result = {0};

@@ -28,11 +28,13 @@ typedef struct Svm {
     double cost;          /* C; INFINITY for a hard margin */
     Kernel kernel;
     const double *class_weights; /* what C is multiplied by where t is 1, and -1; or NULL */
+    const double *copies;        /* likewise for each row, if it stands for several; kernels only */
 } Svm;
 
 /* The most that the row's λ may be. */
 static inline double svm_row_cost(const Svm *svm, size_t row) {
-    return svm->class_weights ? svm->cost * svm->class_weights[svm->labels[row] < 0] : svm->cost;
+    const double weight = svm->class_weights ? svm->class_weights[svm->labels[row] < 0] : 1;
+    return svm->cost * weight * (svm->copies ? svm->copies[row] : 1);
 }
 
 /* The arrays belong to the result. The outcome is OUTCOME_OPTIMAL; OUTCOME_FEASIBLE if the monitor

@@ -26,7 +26,8 @@ static Sample clouds(int seed, size_t rows, size_t features, double apart, doubl
                 g_rand_double_range(random, -1, 1) + apart * sample.labels[i];
         }
     }
-    sample.svm = (Svm){rows, features, sample.x, sample.labels, cost, {KERNEL_LINEAR, 0, 0}, NULL};
+    sample.svm =
+        (Svm){rows, features, sample.x, sample.labels, cost, {KERNEL_LINEAR, 0, 0}, NULL, NULL};
     return sample;
 }
 
@@ -85,10 +86,10 @@ static void assert_optimal(const Svm *svm, const SvmResult *result, double toler
     double worst = 0;
     for (size_t i = 0; i < svm->rows; i++) {
         const double multiplier = result->multipliers[i];
+        const double cost = svm_row_cost(svm, i);
         const double excess = svm->labels[i] * scores[i] - 1;
-        worst = fmax(worst, multiplier < 0 || multiplier > svm->cost ? INFINITY : 0);
-        worst =
-            fmax(worst, fmax(multiplier > 0 ? excess : 0, multiplier < svm->cost ? -excess : 0));
+        worst = fmax(worst, multiplier < 0 || multiplier > cost ? INFINITY : 0);
+        worst = fmax(worst, fmax(multiplier > 0 ? excess : 0, multiplier < cost ? -excess : 0));
         worst = fmax(worst, fabs(scores[i] - result->scores[i]) / fmax(1, fabs(scores[i])));
     }
     ck_assert_double_le(worst, tolerance);
@@ -188,7 +189,8 @@ TEST_EACH(many_rows_are_solved_through_a_sample, 4) {
 
 TEST(with_no_free_support_vector_the_intercept_is_central) {
     const Svm svm = {
-        4, 1, (double[]){0, 1, 3, 8}, (double[]){-1, -1, 1, 1}, 0.01, {KERNEL_LINEAR, 0, 0}, NULL};
+        4,    1,   (double[]){0, 1, 3, 8}, (double[]){-1, -1, 1, 1}, 0.01, {KERNEL_LINEAR, 0, 0},
+        NULL, NULL};
     g_auto(SvmResult) result = solved(&svm, OUTCOME_OPTIMAL);
     for (size_t i = 0; i < svm.rows; i++) {
         ck_assert_double_eq(result.multipliers[i], 0.01);
@@ -257,6 +259,100 @@ TEST_EACH(every_route_agrees_with_the_table_of_products, G_N_ELEMENTS(KERNEL_CAS
     assert_optimal(&sample.svm, &refined, 1e-9);
 }
 
+static const struct {
+    size_t features;
+    double cost, offset, rounding;
+    Kernel kernel;
+} LARGE_CASES[] = {
+    {20, 1, 0, 0, {KERNEL_RBF, 0.1, 0}},     /* by products */
+    {20, 1, 1e9, 0, {KERNEL_RBF, 0.1, 0}},   /* far from the origin */
+    {20, 10, 0, 0, {KERNEL_RBF, 3, 0}},      /* too spread out for products */
+    {3, 1, 0, 0, {KERNEL_RBF, 1e9, 0}},      /* and for single precision */
+    {6, 1000, 0, 0, {KERNEL_RBF, 0.7, 0}},   /* needs the preconditioner */
+    {8, INFINITY, 0, 0, {KERNEL_RBF, 1, 0}}, /* a hard margin */
+    {4, 0.1, 0, 2, {KERNEL_RBF, 1, 0}},      /* duplicates, also across classes */
+    {12, 0.5, 0, 0, {KERNEL_POLYNOMIAL, 0.2, 4}},
+};
+
+static Sample large_case(int index) {
+    Sample sample = clouds(index, 1300, LARGE_CASES[index].features, 0.1, LARGE_CASES[index].cost);
+    const double rounding = LARGE_CASES[index].rounding;
+    for (size_t k = 0; k < sample.svm.rows * sample.svm.features; k++) {
+        sample.x[k] =
+            LARGE_CASES[index].offset + (rounding ? round(rounding * sample.x[k]) : sample.x[k]);
+    }
+    static const double weights[] = {0.7, 3};
+    sample.svm.class_weights = index % 2 ? NULL : weights;
+    sample.svm.kernel = LARGE_CASES[index].kernel;
+    return sample;
+}
+
+TEST_EACH(blocks_in_single_precision_end_at_the_exact_optimum, G_N_ELEMENTS(LARGE_CASES)) {
+    g_auto(Sample) sample = large_case(_i);
+    const Svm *svm = &sample.svm;
+    g_auto(SvmResult) result = solved(svm, OUTCOME_OPTIMAL);
+    assert_optimal(svm, &result, 5e-8);
+    for (size_t row = 0; row < svm->rows; row += 50) {
+        double score = result.intercept;
+        for (size_t i = 0; i < svm->rows; i++) {
+            score += result.multipliers[i] * svm->labels[i] * plain_kernel(svm, row, i);
+        }
+        ck_assert_double_eq_tol(result.scores[row], score, 1e-10);
+    }
+}
+
+TEST(a_kernel_gives_the_same_bits_on_any_number_of_threads) {
+    g_auto(Sample) sample = large_case(0);
+    g_setenv("CELLSOLVE_THREADS", "1", true);
+    g_auto(SvmResult) one = solved(&sample.svm, OUTCOME_OPTIMAL);
+    g_setenv("CELLSOLVE_THREADS", "3", true);
+    g_auto(SvmResult) three = solved(&sample.svm, OUTCOME_OPTIMAL);
+    g_unsetenv("CELLSOLVE_THREADS");
+    ck_assert_mem_eq(one.multipliers, three.multipliers, sample.svm.rows * sizeof(double));
+    ck_assert_mem_eq(one.scores, three.scores, sample.svm.rows * sizeof(double));
+}
+
+/* 37 rows and 11 points fill no whole number of tiles or groups. */
+static void assert_loops_agree(KernelForm form, VectorUnit unit) {
+    enum { ROWS = 37, POINTS = 11 };
+    const Svm *svm = form.svm;
+    const double tolerance = form.precision == PRECISION_SINGLE ? 1e-5 : 1e-14;
+    g_auto(KernelRows) rows = kernel_rows(form, (Points){svm->x, NULL, ROWS});
+    rows.loops = tiles_loops(unit, form.precision);
+    double block[POINTS][ROWS];
+    double *columns[POINTS];
+    size_t chosen[POINTS];
+    double weights[ROWS] = {0};
+    for (size_t p = 0; p < POINTS; p++) {
+        columns[p] = block[p];
+        chosen[p] = 3 * p;
+        weights[3 * p] = 1 + (double)p;
+    }
+    double sums[ROWS] = {0};
+    double column[ROWS];
+    kernel_add_sums(&rows, weights, sums);
+    kernel_columns(&rows, chosen, POINTS, columns);
+    kernel_column(&rows, chosen[2], column);
+    for (size_t k = 0; k < ROWS; k++) {
+        double sum = 0;
+        for (size_t p = 0; p < POINTS; p++) {
+            assert_near(block[p][k], plain_kernel(svm, k, chosen[p]), tolerance);
+            sum += weights[chosen[p]] * block[p][k];
+        }
+        assert_near(column[k], block[2][k], tolerance);
+        assert_near(sums[k], sum, tolerance);
+    }
+}
+
+TEST_EACH(every_vector_unit_gives_the_kernel_in_every_form, 6) {
+    g_auto(Sample) sample = clouds(_i, 37, 7, 0.3, 1);
+    sample.svm.kernel = (Kernel){_i < 4 ? KERNEL_RBF : KERNEL_POLYNOMIAL, 0.3, 3};
+    const KernelForm form = {&sample.svm, _i % 2 ? PRECISION_SINGLE : PRECISION_DOUBLE, _i < 2};
+    for (int unit = VECTORS_PLAIN; unit <= (int)tiles_vector_unit(); unit++) {
+        assert_loops_agree(form, (VectorUnit)unit);
+    }
+}
+
 TEST(refining_a_poor_start_still_finds_the_answer) {
     g_auto(Sample) sample = clouds(3, 90, 3, 0.3, 5);
     g_autofree double *start = vector_new(sample.svm.rows);
@@ -277,13 +373,13 @@ TEST_EACH(a_stopped_monitor_claims_no_optimum, 2) {
 TEST(faults_are_refused) {
     const double x[] = {1, 2};
     const double labels[] = {1, -1};
-    const Svm faulty[] = {{2, 1, x, labels, 0, {KERNEL_LINEAR, 0, 0}, NULL},
-                          {2, 1, x, labels, 1, {KERNEL_RBF, -1, 0}, NULL},
-                          {2, 1, x, labels, 1, {KERNEL_POLYNOMIAL, 1, 0}, NULL},
-                          {2, 1, x, labels, 1, {KERNEL_POLYNOMIAL, 1e50, 9}, NULL},
-                          {2, 1, (double[]){1, NAN}, labels, 1, {KERNEL_LINEAR, 0, 0}, NULL},
-                          {2, 1, x, (double[]){1, 0}, 1, {KERNEL_LINEAR, 0, 0}, NULL},
-                          {2, 1, x, (double[]){1, 1}, 1, {KERNEL_LINEAR, 0, 0}, NULL}};
+    const Svm faulty[] = {{2, 1, x, labels, 0, {KERNEL_LINEAR, 0, 0}, NULL, NULL},
+                          {2, 1, x, labels, 1, {KERNEL_RBF, -1, 0}, NULL, NULL},
+                          {2, 1, x, labels, 1, {KERNEL_POLYNOMIAL, 1, 0}, NULL, NULL},
+                          {2, 1, x, labels, 1, {KERNEL_POLYNOMIAL, 1e50, 9}, NULL, NULL},
+                          {2, 1, (double[]){1, NAN}, labels, 1, {KERNEL_LINEAR, 0, 0}, NULL, NULL},
+                          {2, 1, x, (double[]){1, 0}, 1, {KERNEL_LINEAR, 0, 0}, NULL, NULL},
+                          {2, 1, x, (double[]){1, 1}, 1, {KERNEL_LINEAR, 0, 0}, NULL, NULL}};
     for (size_t k = 0; k < G_N_ELEMENTS(faulty); k++) {
         g_autoptr(GError) error = NULL;
         SvmResult result;
@@ -303,10 +399,18 @@ TEST(a_small_cache_gives_the_right_columns) {
         kept[k] = k % 2 == 0;
     }
     KernelCache *cache =
-        kernel_cache_new(&sample.svm, rows, ROWS, SLOTS * ROWS * sizeof(double), NULL);
+        kernel_cache_new(kernel_form(&sample.svm), rows, ROWS, SLOTS * ROWS * sizeof(double), NULL);
     for (size_t count = ROWS; count >= ROWS / 2; count /= 2) {
         for (size_t turn = 0; turn < 60; turn++) {
             const size_t k = turn * turn % 23;
+            const size_t some[] = {k, 23, 24, 25, 26, 27, 28};
+            double sums[ROWS] = {0};
+            kernel_cache_fill(cache, some, turn % 8);
+            kernel_cache_add_sums(cache, some, (double[]){2, 0, 0, 0, 0, 0, 3}, 7, sums);
+            assert_near(sums[1],
+                        2 * plain_kernel(&sample.svm, rows[1], rows[k]) +
+                            3 * plain_kernel(&sample.svm, rows[1], rows[28]),
+                        1e-14);
             const double *column = kernel_cache_column(cache, k);
             kernel_cache_column(cache, turn % count);
             for (size_t i = 0; i < count; i++) {
