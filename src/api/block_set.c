@@ -1,7 +1,6 @@
 /* The public call that sets a block of cells. */
 #include "api/block_values.h"
 
-#include "base/system/memory.h"
 #include "sheet/catalog.h"
 #include "sheet/dependencies/bulk_edit.h"
 #include "sheet/store.h"
@@ -46,17 +45,23 @@ static bool place(Placement *placement, const CellsolveBlock *block, const char 
     return true;
 }
 
-static bool check_room(const Placement *placement, EntryRules rules, GError **error) {
-    enum { CELL_BYTES = (sizeof(Value) + sizeof(Note)) * 3 / 2 }; /* columns grow by half */
-    const Book *book = placement->book;
-    const Area area = placement->area;
+static bool check_memory(const Placement *placement, GError **error) {
+    const BlockValues *values = placement->values;
+    if (placement->column_step) {
+        return cells_check_memory(placement->area, 2 * values->arena.held, error);
+    }
+    const Value value = block_value(values, 0);
+    const size_t texts =
+        value.kind == VALUE_TEXT ? text_copies_size(placement->area, value.text->length) : 0;
+    return (value.kind == VALUE_BLANK && !values->has_formulas) ||
+           cells_check_memory(placement->area, texts, error);
+}
+
+static bool check_settable(const Book *book, EntryRules rules, Area area, GError **error) {
     /* Only an array formula or a data table makes one cell of a sheet less settable than another,
      * and an area that is too large is refused at once. */
     const bool alike = book->blocks->len <= 1 && area_size(area) <= LIMIT_ARRAY_CELLS;
-    return book_check_settable(book, rules, alike ? area_of_cell(area_corner(area)) : area,
-                               error) &&
-           memory_check(area_size(area) * CELL_BYTES + 2 * placement->values->arena.held,
-                        "the cells", error);
+    return book_check_settable(book, rules, alike ? area_of_cell(area_corner(area)) : area, error);
 }
 
 static bool check_formula(Book *book, Address at, const Text *text, GError **error) {
@@ -156,10 +161,13 @@ bool cellsolve_set_block(CellsolveBook *book, const char *cells, const Cellsolve
         g_prefix_error(failure, "%s: ", cells);
         return false;
     }
+    if (!check_memory(&placement, failure)) {
+        return false;
+    }
     if (values.has_formulas && !placement.column_step) {
         return book_enter(placement.book, rules, placement.area, values.texts[0]->bytes, failure);
     }
-    if (!check_room(&placement, rules, failure) ||
+    if (!check_settable(placement.book, rules, placement.area, failure) ||
         !each_formula(&placement, check_formula, failure)) {
         return false;
     }

@@ -15,14 +15,16 @@ static bool refuse(const CellsolveBlock *block, size_t index, const char *cause,
                 index / block->columns + 1, index % block->columns + 1, cause);
 }
 
+static bool refuse_length(const CellsolveBlock *block, size_t index, GError **error) {
+    return fail(error, FAILURE_LIMIT, "the text in row %zu, column %zu has over %d characters",
+                index / block->columns + 1, index % block->columns + 1, LIMIT_TEXT_LENGTH);
+}
+
 /* What is wrong with it, or NULL. */
 static const char *text_fault(CellsolveCellKind kind, const Text *text) {
     ErrorCode code = ERROR_NULL;
     if (!g_utf8_validate_len(text->bytes, text->length, NULL)) {
         return "isn't UTF-8 text";
-    }
-    if (text->length > LIMIT_TEXT_LENGTH && text_units(text) > LIMIT_TEXT_LENGTH) {
-        return "is longer than a cell can hold";
     }
     if (kind == CELLSOLVE_CELL_ERROR &&
         (!text->length || error_parse(text->bytes, text->length, &code) != text->length)) {
@@ -44,7 +46,7 @@ static bool read_text(BlockValues *values, size_t index, size_t *offset, GError 
         return refuse(block, index, "has no text among those given", error);
     }
     if (length > MOST_BYTES) {
-        return refuse(block, index, "is longer than a cell can hold", error);
+        return refuse_length(block, index, error);
     }
     if (!values->texts) {
         const size_t count = block->rows * block->columns;
@@ -53,10 +55,15 @@ static bool read_text(BlockValues *values, size_t index, size_t *offset, GError 
         }
         values->texts = g_new(const Text *, count);
     }
-    values->texts[index] = text_new(&values->arena, block->texts + *offset, length);
+    const Text *text = text_new(&values->arena, block->texts + *offset, length);
+    values->texts[index] = text;
     *offset += length + 1;
-    const char *fault = text_fault(block_kind(block, index), values->texts[index]);
-    return !fault || refuse(block, index, fault, error);
+    const char *fault = text_fault(block_kind(block, index), text);
+    if (fault) {
+        return refuse(block, index, fault, error);
+    }
+    return length <= LIMIT_TEXT_LENGTH || text_units(text) <= LIMIT_TEXT_LENGTH ||
+           refuse_length(block, index, error);
 }
 
 bool block_values_read(BlockValues *values, const CellsolveBlock *block, bool formulas_allowed,

@@ -1,6 +1,7 @@
 /* The public calls that open, save, set and get. */
 #include "api/handles.h"
 
+#include "base/system/limits.h"
 #include "base/system/memory.h"
 #include "base/text/number_text.h"
 #include "base/text/region.h"
@@ -135,15 +136,33 @@ bool cellsolve_set_locale(CellsolveBook *book, const char *tag, CellsolveError *
     return book_name_region(book_to_change(book), tag, as_gerror(error));
 }
 
-static bool find_area(CellsolveBook *book, const char *cells, Area *area, CellsolveError **error) {
-    return book_find_area(cells_of(book), cells, document_active_sheet(book->document), area,
-                          as_gerror(error));
+bool cells_check_memory(Area area, size_t text_bytes, GError **error) {
+    enum { CELL_BYTES = 36 }; /* with the room that a column keeps for growing */
+    /* What is past the limit is refused for that. */
+    return area_size(area) > LIMIT_ARRAY_CELLS ||
+           memory_check(area_size(area) * CELL_BYTES + text_bytes, "the cells", error);
+}
+
+size_t text_copies_size(Area area, size_t length) {
+    enum { TEXT_OVERHEAD = 32 };
+    return area_size(area) * (length + TEXT_OVERHEAD);
+}
+
+/* Finds the cells, and checks that each has room for the entry; NULL stands for a number. */
+static bool find_area(CellsolveBook *book, const char *cells, const char *entry, Area *area,
+                      CellsolveError **error) {
+    if (!book_find_area(cells_of(book), cells, document_active_sheet(book->document), area,
+                        as_gerror(error))) {
+        return false;
+    }
+    const size_t texts = entry && *entry != '=' ? text_copies_size(*area, strlen(entry)) : 0;
+    return (entry && !*entry) || cells_check_memory(*area, texts, as_gerror(error));
 }
 
 bool cellsolve_set(CellsolveBook *book, const char *cells, const char *entry,
                    CellsolveError **error) {
     Area area;
-    return find_area(book, cells, &area, error) &&
+    return find_area(book, cells, entry, &area, error) &&
            book_enter(book_to_change(book), document_entry_rules(book->document), area, entry,
                       as_gerror(error));
 }
@@ -154,7 +173,7 @@ bool cellsolve_set_number(CellsolveBook *book, const char *cells, double number,
         return fail(as_gerror(error), FAILURE_USAGE, "%s can't hold NaN or infinity", cells);
     }
     Area area;
-    return find_area(book, cells, &area, error) &&
+    return find_area(book, cells, NULL, &area, error) &&
            book_fill(book_to_change(book), document_entry_rules(book->document), area,
                      value_number(number), as_gerror(error));
 }

@@ -68,6 +68,10 @@ void inputs_clear(Inputs *inputs);
 Book *book_to_change(CellsolveBook *book);
 /* For a calculated book. Fails if the area, which the caller knows as `cells`, is out of date. */
 bool book_check_current(CellsolveBook *book, Area area, const char *cells, CellsolveError **error);
+/* Whether there is memory to fill the area, and for so many bytes of text besides. */
+bool cells_check_memory(Area area, size_t text_bytes, GError **error);
+/* The bytes that a text takes in every cell of the area. */
+size_t text_copies_size(Area area, size_t length);
 /* From A1 to the last row and column that hold a value. */
 Area book_used_area(const Book *book, int32_t sheet);
 

@@ -62,11 +62,12 @@ class Values(InScratch):
     def test_what_a_cell_cannot_hold_is_refused(self) -> None:
         book = cellsolve.Book()
         book["A1"] = 7
-        for value in (2**53 + 1, -2**53 - 1, 10**400, math.inf, "a\0b", "\ud800", "x" * 40000, date(1899, 12, 31),
+        for value in (2**53 + 1, -2**53 - 1, 10**400, math.inf, "a\0b", "\ud800", date(1899, 12, 31),
                       datetime(2024, 1, 1, tzinfo=timezone.utc), Formula("=1+")):
             for given in (value, [1, value], ["text", value]):
                 with self.subTest(given=repr(given)[:40]), self.assertRaises(cellsolve.UsageError):
                     book["A1"] = given
+        self.assertRaises(cellsolve.LimitError, book.write, "A1", [1, "x" * 40000])
         for other in (object(), b"bytes", 1j, {1, 2}, [[[1]]], [1, [2]], [[1], 2]):
             with self.subTest(other=other), self.assertRaises(TypeError):
                 book["A1"] = other
@@ -147,9 +148,11 @@ class Books(InScratch):
             book = cellsolve.Book()
             limit = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + (200 << 20)
             resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-            try:
-                book["A1:AD1000000"] = "x"
-            except MemoryError as error:
-                print(type(error).__name__, book.extent())
+            for cells, value in [("A1:AD1000000", each) for each in (1, "x", True, cellsolve.Formula("=1"))] + [
+                    ("A1:A100000", "x" * 30000), ("A1:A100000", ["x" * 30000])]:
+                try:
+                    book[cells] = value
+                except MemoryError as error:
+                    print(type(error).__name__, book.extent())
             """
-        self.assertEqual(subprocess.check_output([sys.executable, "-c", script], text=True), "OutOfMemoryError (0, 0)\n")
+        self.assertEqual(subprocess.check_output([sys.executable, "-c", script], text=True), "OutOfMemoryError (0, 0)\n" * 6)

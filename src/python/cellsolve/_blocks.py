@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import ctypes
 import itertools
-import math
+import operator
 import struct
 import sys
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -11,12 +11,15 @@ from typing import Any, NamedTuple
 
 from ._errors import ContentError, UsageError
 from ._library import Block
-from ._values import (BLANK, BOOLEAN, DATE, DATE_TIME, DURATION, ERROR, NUMBER, TEXT, TIME, CellError, Formula, Value,
-                      exact_float, from_number, is_instance, to_cell)
+from ._values import (BLANK, BOOLEAN, DATE, DATE_TIME, DURATION, ERROR, FORMULA, NUMBER, TEXT, TIME, CellError,
+                      Formula, exact_float, from_number, is_instance, to_cell)
 
 _DOUBLE = ctypes.sizeof(ctypes.c_double)
 _LARGEST_SAFE_INTEGER = 2**53
 _PLAIN_KINDS = {float: NUMBER, int: NUMBER, str: TEXT, bool: BOOLEAN, type(None): BLANK}
+_OTHER = 255  # a kind that is yet to be found
+_WORDED = (TEXT, ERROR, FORMULA)
+_SMALL_TOPS = bytes([*range(0x43), *range(0x80, 0xC3)])
 
 
 def is_scalar(value: object) -> bool:
@@ -35,42 +38,49 @@ def _block(rows: int, columns: int, numbers: Any, kinds: bytes | None = None, te
     return block
 
 
-def _pack(numbers: Sequence[object]) -> bytes:
-    return struct.Struct(f"{len(numbers)}d").pack(*numbers)
+def _mask(kinds: bytes | bytearray, wanted: Iterable[int]) -> bytes | bytearray:
+    """1 for each cell of a wanted kind, and 0 for the others."""
+    table = bytearray(256)
+    for kind in wanted:
+        table[kind] = 1
+    return kinds.translate(table)
 
 
-def _has_large_number(packed: bytes) -> bool:
-    """Whether any is 2**49 or more in size, by the byte that holds the top of each exponent."""
-    tops = packed[_DOUBLE - 1 if sys.byteorder == "little" else 0::_DOUBLE]
-    return bool(tops.translate(None, bytes([*range(0x43), *range(0x80, 0xC3)])))
+def _places(kinds: bytes | bytearray, *wanted: int) -> Iterable[int]:
+    """Where the cells of these kinds are. No Python runs for the others, which are usually many."""
+    gaps = _mask(kinds, wanted).split(b"\1")[:-1]
+    return map(operator.add, itertools.accumulate(map(len, gaps)), itertools.count())
 
 
-def _pack_plain_numbers(values: Sequence[object]) -> bytes | None:
-    """The quick way for ints and floats; None if the values need to be looked at one by one."""
-    types = set(map(type, values))
-    if not types <= {float, int}:
-        return None
+def _pack(numbers: Sequence[Any], has_integers: bool) -> bytes:
+    """Fails for an integer that would lose digits."""
     try:
-        packed = _pack(values)
-    except struct.error:
-        return None
-    return None if int in types and _has_large_number(packed) else packed
+        packed = struct.Struct(f"{len(numbers)}d").pack(*numbers)
+        # The byte with the top of each exponent shows whether any number is as large as 2**49.
+        tops = packed[_DOUBLE - 1 if sys.byteorder == "little" else 0::_DOUBLE] if has_integers else b""
+        doubtful = bool(tops.translate(None, _SMALL_TOPS))
+    except struct.error:  # one is too large for a float
+        packed, doubtful = b"", True
+    for number in numbers if doubtful else ():
+        if type(number) is int:
+            exact_float(number)
+    return packed
 
 
-def _split(values: Iterable[Any], from_1904: bool) -> tuple[bytes, list[float], list[str]]:
-    """The values' kinds, their numbers, and the texts of those that have one."""
-    kinds, numbers, texts = bytearray(), [], []
-    for value in values:
-        kind = _PLAIN_KINDS.get(type(value))
-        if kind is None or (type(value) is int and abs(value) > _LARGEST_SAFE_INTEGER):
-            kind, value = to_cell(value, from_1904)
-        kinds.append(kind)
-        if isinstance(value, str):
-            texts.append(value)
-            numbers.append(math.nan)
-        else:
-            numbers.append(math.nan if value is None else value)
-    return bytes(kinds), numbers, texts
+def _split(values: list[Any], from_1904: bool) -> tuple[bytes, bytes | None, list[str]]:
+    """The packed numbers, the kinds unless all are numbers, and the texts. It overwrites the list."""
+    types = set(map(type, values))
+    if types <= {float, int}:
+        return _pack(values, int in types), None, []
+    if types == {str}:
+        return bytes(len(values) * _DOUBLE), bytes([TEXT]) * len(values), values
+    kinds = bytearray(map(_PLAIN_KINDS.get, map(type, values), itertools.repeat(_OTHER)))
+    for i in _places(kinds, _OTHER):
+        kinds[i], values[i] = to_cell(values[i], from_1904)
+    texts = list(itertools.compress(values, _mask(kinds, _WORDED)))
+    for i in _places(kinds, BLANK, *_WORDED):
+        values[i] = 0.0
+    return _pack(values, int in types), bytes(kinds), texts
 
 
 def _from_rows(rows: Sequence[Sequence[object]], from_1904: bool) -> Block:
@@ -81,11 +91,7 @@ def _from_rows(rows: Sequence[Sequence[object]], from_1904: bool) -> Block:
     values: list[object] = []
     for row in rows:
         values += row
-    packed = _pack_plain_numbers(values)
-    if packed is not None:
-        return _block(len(rows), width, packed)
-    kinds, numbers, texts = _split(values, from_1904)
-    return _block(len(rows), width, _pack(numbers), kinds, texts)
+    return _block(len(rows), width, *_split(values, from_1904))
 
 
 def _holds_numbers(array: Any) -> bool:
@@ -121,7 +127,8 @@ def _from_array(array: Any, from_1904: bool) -> Block:
 def _column_values(column: Any) -> list[Any]:
     """Of a pandas column. One of whole days gives dates."""
     days = column.dtype.kind == "M" and column.dt.tz is None and column.dt.normalize().equals(column)
-    return list((column.dt.date if days else column).tolist())
+    values: list[Any] = (column.dt.date if days else column).tolist()
+    return values
 
 
 def _from_frame(frame: Any, header: bool, from_1904: bool) -> Block:
@@ -129,16 +136,17 @@ def _from_frame(frame: Any, header: bool, from_1904: bool) -> Block:
     numpy = sys.modules["numpy"]
     top, shape = int(header), (len(frame) + header, frame.shape[1])
     numbers, kinds = numpy.empty(shape), numpy.full(shape, NUMBER, "uint8")
-    texts: list[Any] = []  # each with its place among all the cells
+    parts: list[tuple[Any, list[str]]] = []  # texts, with their places among all the cells
 
-    def put(where: tuple[Any, Any], places: range, values: Iterable[Any]) -> None:
-        found, numbers[where], words = _split(values, from_1904)
-        kinds[where] = numpy.frombuffer(found, "uint8")
-        worded = ~numpy.isin(kinds[where], (BLANK, NUMBER, BOOLEAN, DATE, DATE_TIME, TIME, DURATION))
-        texts.extend(zip(itertools.compress(places, worded.tolist()), words))
+    def put(where: tuple[Any, Any], first: int, step: int, values: list[Any]) -> None:
+        packed, found, texts = _split(values, from_1904)
+        numbers[where] = numpy.frombuffer(packed)
+        if found:
+            kinds[where] = numpy.frombuffer(found, "uint8")
+            parts.append((first + step * numpy.frombuffer(_mask(found, _WORDED), bool).nonzero()[0], texts))
 
     if header:
-        put((0, slice(None)), range(shape[1]), (name if is_scalar(name) else heading(name) for name in frame.columns))
+        put((0, slice(None)), 0, 1, [name if is_scalar(name) else heading(name) for name in frame.columns])
     if set(frame.dtypes) == {numpy.dtype(float)}:
         numbers[top:] = frame.to_numpy()
     else:
@@ -146,8 +154,11 @@ def _from_frame(frame: Any, header: bool, from_1904: bool) -> Block:
             if isinstance(column.dtype, numpy.dtype) and _holds_numbers(column.to_numpy()):
                 numbers[top:, i] = column.to_numpy()
             else:
-                put((slice(top, None), i), range(top * shape[1] + i, numbers.size, shape[1]), _column_values(column))
-    return _number_block(numbers, kinds.tobytes(), [word for _, word in sorted(texts)])
+                put((slice(top, None), i), top * shape[1] + i, shape[1], _column_values(column))
+    texts = numpy.array([*itertools.chain.from_iterable(part for _, part in parts)], object)
+    if parts:
+        texts = texts[numpy.concatenate([places for places, _ in parts]).argsort(kind="stable")]
+    return _number_block(numbers, kinds.tobytes(), texts.tolist())
 
 
 def heading(name: object) -> str:
@@ -245,17 +256,17 @@ class Cells(NamedTuple):
 
     def values(self) -> list[Any]:
         """Row after row."""
-        values: list[Value] = list(memoryview(self.numbers).cast("d").tolist())
-        texts = iter(self.texts)
-        others = self.kinds.translate(bytes(kind != NUMBER for kind in range(256)))
-        for i in itertools.compress(itertools.count(), others):
-            kind = self.kinds[i]
-            if kind == TEXT:
-                values[i] = next(texts)
-            elif kind == ERROR:
-                values[i] = CellError(next(texts))
-            else:
-                values[i] = from_number(kind, values[i], self.from_1904)  # type: ignore[arg-type]
+        if self.kinds.count(TEXT) == len(self.kinds):
+            return self.texts
+        values: list[Any] = memoryview(self.numbers).cast("d").tolist()
+        for i, text in zip(_places(self.kinds, TEXT, ERROR), self.texts):
+            values[i] = text
+        for i in _places(self.kinds, BLANK):
+            values[i] = None
+        for i in _places(self.kinds, ERROR):
+            values[i] = CellError(values[i])
+        for i in _places(self.kinds, BOOLEAN, DATE, DATE_TIME, TIME, DURATION):
+            values[i] = from_number(self.kinds[i], values[i], self.from_1904)
         return values
 
     def to_rows(self) -> list[list[Any]]:
@@ -273,7 +284,7 @@ class Cells(NamedTuple):
 
     def to_array(self, name: str) -> Any:
         if self.texts:
-            first = next(i for i, kind in enumerate(self.kinds) if kind in (TEXT, ERROR))
+            first = _mask(self.kinds, _WORDED).index(1)
             row, column = divmod(first, self.columns)
             raise ContentError(f"{name} holds {self.texts[0]!r}, which is no number, in its row {row + 1}, "
                                f"column {column + 1}")
@@ -285,32 +296,35 @@ class Cells(NamedTuple):
         top = int(header and self.rows > 0)
         numbers = self._numbers()
         kinds = numpy.frombuffer(self.kinds, "uint8").reshape(numbers.shape)
-        worded = (kinds == TEXT) | (kinds == ERROR)
-        places = numpy.flatnonzero(worded)
+        texts = numpy.array(self.texts, object)
+        rows, columns = numpy.divmod(numpy.frombuffer(_mask(self.kinds, _WORDED), bool).nonzero()[0], self.columns or 1)
 
-        def part(rows: slice, columns: slice) -> list[Any]:
-            indexes = numpy.arange(self.rows)[rows, None] * self.columns + numpy.arange(self.columns)[columns]
-            texts = [self.texts[i] for i in places.searchsorted(indexes[worded[rows, columns]]).tolist()]
-            return Cells(1, indexes.size, bytearray(numbers[rows, columns].tobytes()), kinds[rows, columns].tobytes(),
-                         texts, self.from_1904).values()
+        def part(where: tuple[Any, Any], own_texts: Any) -> list[Any]:
+            return Cells(1, kinds[where].size, bytearray(numbers[where].tobytes()), kinds[where].tobytes(),
+                         texts[own_texts].tolist(), self.from_1904).values()
 
-        plain = (kinds[top:] <= NUMBER).all(axis=0)
-        if plain.all():
-            frame = pandas.DataFrame(numbers[top:])
-        else:
-            frame = pandas.DataFrame({i: numbers[top:, i] if plain[i] else _series(part(slice(top, None), slice(i, i + 1)),
-                                                                                  kinds[top:, i])
-                                      for i in range(self.columns)})
+        frame = pandas.DataFrame(numbers[top:])
+        if _mask(self.kinds, range(NUMBER + 1, FORMULA)).find(1, top * self.columns) >= 0:
+            frame = pandas.DataFrame({
+                i: numbers[top:, i] if kinds[top:, i].max() <= NUMBER
+                else _series(part((slice(top, None), i), (columns == i) & (rows >= top)), kinds[top:, i])
+                for i in range(self.columns)})
         if top:
-            frame.columns = [f"Unnamed: {i}" if name is None else int(name) if type(name) is float and name.is_integer()
-                             else name for i, name in enumerate(part(slice(1), slice(None)))]
+            frame.columns = [_column_name(name, i) for i, name in enumerate(part((0, slice(None)), rows == 0))]
         return frame
+
+
+def _column_name(heading: object, index: int) -> object:
+    """As pandas.read_excel gives it."""
+    if heading is None:
+        return f"Unnamed: {index}"
+    return int(heading) if isinstance(heading, float) and heading.is_integer() else heading
 
 
 def _series(values: list[Any], kinds: Any) -> Any:
     """A column that isn't all numbers. Dates get pandas' own type, if they fit it."""
     import pandas
-    if set(kinds.tolist()) <= {BLANK, DATE, DATE_TIME}:
+    if set(kinds.tobytes()) <= {BLANK, DATE, DATE_TIME}:
         try:
             return pandas.Series(pandas.to_datetime(values))
         except pandas.errors.OutOfBoundsDatetime:

@@ -12,21 +12,29 @@ from ._errors import UsageError
 from ._jobs import BookJobs
 from ._library import (Block, BookHandle, FilePath, call, decode, encode, encode_path, lib, read_file, take_error,
                        texts_of)
-from ._values import NUMBER, Formula
+from ._values import TEXT, CellError, Formula, from_number
 
 _LARGEST_SAFE_NUMBER = 2.0**53
 _set_number, _get_block = lib.cellsolve_set_number, lib.cellsolve_get_block
 
 
-def _read(pointer: int, cells: bytes, from_1904: bool, number_alone: bool) -> tuple[Cells, bool] | float:
-    """The cells and whether one cell was asked for or, if that will do, just its number."""
+def _read_cells(pointer: int, cells: bytes, from_1904: bool) -> Cells:
+    block = Block()
+    call(_get_block, pointer, cells, block)
+    return Cells.copy_of(block, from_1904)
+
+
+def _read_value(pointer: int, cells: bytes, from_1904: bool) -> object:
+    """One cell's value, which loops read so often that it takes a short way; or a range's rows."""
     block, error = Block(), c_void_p()
     if not _get_block(pointer, cells, block, error):
         raise take_error(error)
-    if number_alone and block.is_cell and block.kinds[0] == NUMBER:
-        number: float = block.numbers[0]
-        return number
-    return Cells.copy_of(block, from_1904), block.is_cell
+    if not block.is_cell:
+        return Cells.copy_of(block, from_1904).to_rows()
+    if not block.text_size:
+        return from_number(block.kinds[0], block.numbers[0], from_1904)
+    text = block.texts[:block.text_size - 1].decode()
+    return text if block.kinds[0] == TEXT else CellError(text)
 
 
 class Book(BookJobs):
@@ -51,12 +59,7 @@ class Book(BookJobs):
 
         A value is a float, str, bool, CellError, date, datetime, time or timedelta, or None.
         """
-        handle = self._handle
-        found = handle.use(_read, encode(cells), handle.from_1904, True)
-        if isinstance(found, float):
-            return found
-        copy, is_cell = found
-        return copy.values()[0] if is_cell else copy.to_rows()
+        return self._handle.use(_read_value, encode(cells), self._handle.from_1904)
 
     def __setitem__(self, cells: str, values: object) -> None:
         """Sets all the cells or, on failure, none.
@@ -66,6 +69,8 @@ class Book(BookJobs):
         """
         if (type(values) is float or type(values) is int) and abs(values) <= _LARGEST_SAFE_NUMBER:
             self._handle.call(_set_number, encode(cells), values)
+        elif type(values) is str:
+            self._handle.call(lib.cellsolve_set_text, encode(cells), encode(values))
         else:
             self.write(cells, values)
 
@@ -94,9 +99,7 @@ class Book(BookJobs):
         return f"'{quoted}'!{'A:XFD' if cells is None else cells}"
 
     def _cells(self, cells: str) -> Cells:
-        found = self._handle.use(_read, encode(cells), self._handle.from_1904, False)
-        assert isinstance(found, tuple)
-        return found[0]
+        return self._handle.use(_read_cells, encode(cells), self._handle.from_1904)
 
     def rows(self, cells: str | None = None, *, sheet: str | None = None) -> list[list[Any]]:
         """Cells as a list of rows, even if there is just one. Without `cells`, the whole sheet."""

@@ -65,6 +65,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "names": (POINTER(DefinedName), _HANDLE, _SIZE_OUT),
     "dates_from_1904": (c_bool, _HANDLE),
     "set": (c_bool, _HANDLE, c_char_p, c_char_p, _OUT),
+    "set_text": (c_bool, _HANDLE, c_char_p, c_char_p, _OUT),
     "set_number": (c_bool, _HANDLE, c_char_p, c_double, _OUT),
     "set_block": (c_bool, _HANDLE, c_char_p, POINTER(Block), _OUT),
     "get_block": (c_bool, _HANDLE, c_char_p, POINTER(Block), _OUT),
