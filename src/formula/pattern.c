@@ -28,13 +28,14 @@ gboolean pattern_equal(gconstpointer a, gconstpointer b) {
            (!x->hole_count || memcmp(x->holes, y->holes, x->hole_count * sizeof(Hole)) == 0);
 }
 
-static int32_t hole_index(const Hole *hole, Address at) {
+static int32_t hole_index(const Hole *hole, int32_t row, int32_t column) {
     const Coordinate coordinate = {hole->offset, true};
-    return hole->is_row ? coordinate_resolve(coordinate, at.row, LIMIT_ROWS)
-                        : coordinate_resolve(coordinate, at.column, LIMIT_COLUMNS);
+    return hole->is_row ? coordinate_resolve(coordinate, row, LIMIT_ROWS)
+                        : coordinate_resolve(coordinate, column, LIMIT_COLUMNS);
 }
 
-bool pattern_matches(const Pattern *pattern, const char *text, size_t length, Address at) {
+bool pattern_matches(const Pattern *pattern, const char *text, size_t length, int32_t row,
+                     int32_t column) {
     const char *const end = text + length;
     uint32_t done = 0;
     for (uint32_t i = 0; i < pattern->hole_count; i++) {
@@ -47,7 +48,7 @@ bool pattern_matches(const Pattern *pattern, const char *text, size_t length, Ad
         int32_t index = 0;
         const size_t used = hole->is_row ? row_parse(text, (size_t)(end - text), &index)
                                          : column_parse(text, (size_t)(end - text), &index);
-        if (!used || index != hole_index(hole, at)) {
+        if (!used || index != hole_index(hole, row, column)) {
             return false;
         }
         text += used;
@@ -61,7 +62,7 @@ void pattern_append(GString *out, const Pattern *pattern, Address at) {
     for (uint32_t i = 0; i < pattern->hole_count; i++) {
         const Hole *hole = &pattern->holes[i];
         char text[ADDRESS_TEXT_SIZE];
-        const int32_t index = hole_index(hole, at);
+        const int32_t index = hole_index(hole, at.row, at.column);
         const size_t length = hole->is_row ? row_format(index, text) : column_format(index, text);
         g_string_append_len(out, pattern->fixed + done, hole->start - done);
         g_string_append_len(out, text, (gssize)length);

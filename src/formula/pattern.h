@@ -21,8 +21,9 @@ const Pattern *pattern_copy(const Pattern *pattern, Arena *arena);
 guint pattern_hash(gconstpointer pattern);
 gboolean pattern_equal(gconstpointer a, gconstpointer b);
 
-/* Whether the pattern, in the cell `at`, reads as this text. */
-bool pattern_matches(const Pattern *pattern, const char *text, size_t length, Address at);
+/* Whether the pattern, in the cell of this row and column, reads as this text. */
+bool pattern_matches(const Pattern *pattern, const char *text, size_t length, int32_t row,
+                     int32_t column);
 void pattern_append(GString *out, const Pattern *pattern, Address at);
 
 #endif

@@ -74,6 +74,9 @@ const Text *book_text(Book *book, const char *bytes, size_t length);
  * the last one compiled is recognised without parsing. Text that is at fault still gets an id: such
  * a formula has a `fault`, keeps its text, and is never calculated. */
 FormulaId book_compile(Book *book, const char *text, size_t length, Address at);
+/* The same within the memory budget; 0 on failure. */
+FormulaId book_compile_checked(Book *book, const char *text, size_t length, Address at,
+                               GError **error);
 const Formula *book_formula(const Book *book, FormulaId formula);
 const Vocabulary *book_vocabulary(const Book *book);
 /* Appends a formula's text for the cell `at`, without "=": as a file needs it, or as Excel shows
@@ -85,6 +88,23 @@ void book_append_formula(const Book *book, GString *out, FormulaId formula, Addr
  * from the top down. Load a block's cells first, then the block. */
 void book_load_cell(Book *book, Address at, Cell cell);
 void book_load_block(Book *book, Block block);
+
+typedef struct LoadedCell {
+    Cell cell;
+    const char *formula_text; /* if not NULL, it is compiled in place of the cell's formula */
+    uint32_t formula_length;
+    int32_t column;
+} LoadedCell;
+
+typedef struct LoadedRow {
+    int32_t sheet, row;
+    int32_t rows_expected; /* in the sheet, as a hint for the room in its columns */
+    const LoadedCell *cells;
+    size_t count;
+} LoadedRow;
+
+/* As book_compile and book_load_cell for each cell, but quicker. Fails if memory runs out. */
+bool book_load_row(Book *book, LoadedRow row, GError **error);
 
 /* Edits. They copy text, keep the style, and make what depends on the cell stale. Setting the first
  * cell of a block removes the block, and setting another cell of a spill blocks it. No cell of
@@ -98,9 +118,13 @@ bool book_check_editable(const Book *book, Address at, GError **error);
 /* These read what is stored and calculate nothing, so several threads may call them at once. */
 Cell book_cell(const Book *book, Address at);
 Value book_value(const Book *book, Address at);
-/* A hint that a row is being read or loaded from left to right and has reached this cell. Cells lie
- * in columns, so on a wide sheet each would otherwise be a wait for memory. */
-void book_look_ahead(const Book *book, Address at);
+/* As book_cell for each cell of an area of one row, but quicker. */
+void book_row_cells(const Book *book, const Area *area, Cell *cells);
+/* Whether some cell of the area has one of these CellFlags. */
+bool area_has_flags(const Book *book, Area area, unsigned flags);
+/* The first row from this cell down whose cell was edited, or has changed and is a block's or has
+ * no formula; -1 if there is none. */
+int32_t book_next_altered(const Book *book, Address from);
 /* The block that fills the cell, or NULL. It lasts until the book is next changed or calculated. */
 const Block *book_block(const Book *book, Address at);
 /* The cell that holds the formula which fills `at`: itself, or the first of its block. */

@@ -1,6 +1,7 @@
 /* The book's compiled formulas, one for all the cells that a formula was filled into. */
 #include "sheet/catalog.h"
 
+#include "base/system/memory.h"
 #include "formula/lexer.h"
 #include "formula/prefix.h"
 #include "formula/print.h"
@@ -19,7 +20,8 @@ const Vocabulary *book_vocabulary(const Book *book) {
 
 static bool reads_as(const Book *book, FormulaId formula, const char *text, size_t length,
                      Address at) {
-    return formula && pattern_matches(book_formula(book, formula)->pattern, text, length, at);
+    return formula &&
+           pattern_matches(book_formula(book, formula)->pattern, text, length, at.row, at.column);
 }
 
 static FormulaId formula_above(const Book *book, Address at) {
@@ -55,6 +57,17 @@ FormulaId book_compile(Book *book, const char *text, size_t length, Address at) 
     }
     book->last_compiled = id;
     return id;
+}
+
+FormulaId book_compile_checked(Book *book, const char *text, size_t length, Address at,
+                               GError **error) {
+    enum { BYTES_PER_FORMULA = 64 }; /* in the list and the table of them, which grow by doubling */
+    const size_t held = book->arena->held, count = book->formulas->len;
+    const FormulaId id = book_compile(book, text, length, at);
+    /* One formula fits in the budget's reserve, so it is enough to ask afterwards, for the next. */
+    const bool doubles = id == count && (count & (count - 1)) == 0;
+    const size_t bytes = book->arena->held - held + (doubles ? count * BYTES_PER_FORMULA : 0);
+    return !bytes || memory_check(bytes, "the formulas", error) ? id : 0;
 }
 
 typedef struct Home {

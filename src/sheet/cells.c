@@ -1,10 +1,12 @@
 /* Loading, editing and reading single cells. */
+#include "base/system/memory.h"
+#include "formula/pattern.h"
 #include "sheet/store.h"
 
 enum { PUBLIC_FLAGS = CELL_CHANGED | CELL_EDITED | CELL_BLOCK };
 
-Slot book_claim(Book *book, Address at) {
-    Sheet *sheet = book_sheet(book, at.sheet);
+/* Widens and lengthens the sheet to hold the cell. */
+static Column *reach_column(Sheet *sheet, Address at) {
     if (at.column >= sheet->column_capacity) {
         sheet->column_capacity = MAX(at.column + 1, 2 * sheet->column_capacity);
         sheet->columns = g_renew(Column, sheet->columns, (size_t)sheet->column_capacity);
@@ -13,7 +15,11 @@ Slot book_claim(Book *book, Address at) {
         sheet->columns[sheet->column_count] = (Column){0};
     }
     sheet->row_count = MAX(sheet->row_count, at.row + 1);
-    return column_claim(&sheet->columns[at.column], at.row);
+    return &sheet->columns[at.column];
+}
+
+Slot book_claim(Book *book, Address at) {
+    return column_claim(reach_column(book_sheet(book, at.sheet), at), at.row);
 }
 
 static void fill(Slot slot, int32_t row, FormulaId formula) {
@@ -21,12 +27,70 @@ static void fill(Slot slot, int32_t row, FormulaId formula) {
     slot_set_state(slot, row, formula ? STATE_STALE : STATE_SETTLED);
 }
 
-void book_load_cell(Book *book, Address at, Cell cell) {
-    const Slot slot = book_claim(book, at);
-    slot_store(slot, cell.value);
-    slot.note->style = cell.style;
+static inline void load(Slot slot, int32_t row, const Cell *cell, FormulaId formula) {
+    if (cell->value.kind != VALUE_BLANK || slot.value->kind != VALUE_BLANK) {
+        slot_store(slot, cell->value);
+    }
+    slot.note->style = cell->style;
     slot.note->flags = 0;
-    fill(slot, at.row, cell.formula);
+    fill(slot, row, formula);
+}
+
+void book_load_cell(Book *book, Address at, Cell cell) {
+    load(book_claim(book, at), at.row, &cell, cell.formula);
+}
+
+/* Cells lie in columns, so along a wide row each would otherwise be a wait for memory. */
+static inline void look_ahead(const Sheet *sheet, int32_t row, int32_t column) {
+    enum { COLUMNS_AHEAD = 16 };
+    column += COLUMNS_AHEAD;
+    const CellRun *run =
+        column < sheet->column_count ? column_run(&sheet->columns[column], row - 1) : NULL;
+    if (run && row >= run->top) {
+        __builtin_prefetch(run->values + (row - run->top));
+        __builtin_prefetch(run->notes + (row - run->top));
+    }
+}
+
+static Slot claim_checked(Sheet *sheet, const LoadedRow *row, int32_t column, GError **error) {
+    if (column >= sheet->column_capacity &&
+        !memory_check(2 * ((size_t)column + 1) * sizeof(Column), "the cells", error)) {
+        return (Slot){0};
+    }
+    return column_claim_checked(reach_column(sheet, (Address){row->sheet, row->row, column}),
+                                row->row, row->rows_expected, error);
+}
+
+bool book_load_row(Book *book, LoadedRow row, GError **error) {
+    Sheet *sheet = book_sheet(book, row.sheet);
+    for (const LoadedCell *loaded = row.cells; loaded < row.cells + row.count; loaded++) {
+        const int32_t column = loaded->column;
+        look_ahead(sheet, row.row, column);
+        Slot slot = column < sheet->column_count ? column_append(&sheet->columns[column], row.row)
+                                                 : (Slot){0};
+        /* Only a cell that was appended surely has the one above it beside it in memory. */
+        FormulaId formula = slot.note ? note_formula(book, slot.note - 1) : 0;
+        if (!slot.note) {
+            slot = claim_checked(sheet, &row, column, error);
+            if (!slot.note) {
+                return false;
+            }
+        }
+        if (!loaded->formula_text) {
+            formula = loaded->cell.formula;
+        } else if (!formula || !pattern_matches(
+                                   ((const Formula *)book->formulas->pdata[formula])->pattern,
+                                   loaded->formula_text, loaded->formula_length, row.row, column)) {
+            formula = book_compile_checked(book, loaded->formula_text, loaded->formula_length,
+                                           (Address){row.sheet, row.row, column}, error);
+            if (!formula) {
+                return false;
+            }
+        }
+        load(slot, row.row, &loaded->cell, formula);
+        sheet->row_count = MAX(sheet->row_count, row.row + 1);
+    }
+    return true;
 }
 
 static Slot begin_edit(Book *book, Address at) {
@@ -67,14 +131,29 @@ FormulaId book_formula_at(const Book *book, Address at) {
     return address_equal(at, area_corner(block->area)) ? block->formula : 0;
 }
 
-Cell book_cell(const Book *book, Address at) {
+static inline void read_cell(const Book *book, Address at, Cell *cell) {
     const Slot slot = book_slot(book, at);
     if (!slot.note) {
-        return (Cell){0};
+        *cell = (Cell){0};
+        return;
     }
-    const FormulaId formula =
-        slot.note->flags & CELL_BLOCK ? book_formula_at(book, at) : slot.note->source;
-    return (Cell){*slot.value, formula, slot.note->style, slot.note->flags & PUBLIC_FLAGS};
+    cell->value = *slot.value;
+    cell->formula = slot.note->flags & CELL_BLOCK ? book_formula_at(book, at) : slot.note->source;
+    cell->style = slot.note->style;
+    cell->flags = slot.note->flags & PUBLIC_FLAGS;
+}
+
+Cell book_cell(const Book *book, Address at) {
+    Cell cell;
+    read_cell(book, at, &cell);
+    return cell;
+}
+
+void book_row_cells(const Book *book, const Area *area, Cell *cells) {
+    for (int32_t column = area->left; column <= area->right; column++) {
+        look_ahead(book_sheet(book, area->sheet), area->top, column);
+        read_cell(book, (Address){area->sheet, area->top, column}, cells++);
+    }
 }
 
 Value book_value(const Book *book, Address at) {
@@ -82,14 +161,28 @@ Value book_value(const Book *book, Address at) {
     return slot.value ? *slot.value : value_blank();
 }
 
-void book_look_ahead(const Book *book, Address at) {
-    enum { COLUMNS_AHEAD = 8 };
-    const Column *column = book_column(book, at.sheet, at.column + COLUMNS_AHEAD);
-    const CellRun *run = column ? column_run(column, at.row - 1) : NULL;
-    if (run && at.row >= run->top) {
-        __builtin_prefetch(run->values + (at.row - run->top));
-        __builtin_prefetch(run->notes + (at.row - run->top));
+bool area_has_flags(const Book *book, Area area, unsigned flags) {
+    for (Cursor cursor = cursor_at(book, area); cursor_next(&cursor);) {
+        if (cursor.slot.note->flags & flags) {
+            return true;
+        }
     }
+    return false;
+}
+
+int32_t book_next_altered(const Book *book, Address from) {
+    const Column *column = book_column(book, from.sheet, from.column);
+    const CellRun *run = column ? column_run(column, from.row) : NULL;
+    for (; run && run < column->runs + column->run_count; run++) {
+        for (int32_t i = MAX(0, from.row - run->top); i < run->count; i++) {
+            const Note note = run->notes[i];
+            const bool has_formula = note.source && !(note.flags & CELL_BLOCK);
+            if (note.flags & (has_formula ? CELL_EDITED : CELL_EDITED | CELL_CHANGED)) {
+                return run->top + i;
+            }
+        }
+    }
+    return -1;
 }
 
 Area book_extent(const Book *book, int32_t sheet) {

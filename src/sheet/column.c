@@ -1,18 +1,31 @@
 #include "sheet/column.h"
 
+#include "base/system/memory.h"
+
 #include <string.h>
 
 enum {
     WIDEST_GAP = 16,     /* blank rows that are stored rather than start another run */
     LONGEST_MOVED = 256, /* a longer run is not moved down to make room above it */
     SMALLEST_RUN = 4,
+    LEAST_GROWTH = 8, /* an eighth */
+    CELL_SIZE = sizeof(Value) + sizeof(Note),
+    RUN_OVERHEAD = 4 * sizeof(CellRun),
 };
+
+static int32_t usual_capacity(const CellRun *run, int32_t count) {
+    return MAX(MAX(count, SMALLEST_RUN), run->capacity + run->capacity / 2);
+}
+
+static void run_reserve(CellRun *run, int32_t capacity) {
+    run->capacity = capacity;
+    run->values = g_renew(Value, run->values, (size_t)capacity);
+    run->notes = g_renew(Note, run->notes, (size_t)capacity);
+}
 
 static void run_grow(CellRun *run, int32_t count) {
     if (count > run->capacity) {
-        run->capacity = MAX(MAX(count, SMALLEST_RUN), run->capacity + run->capacity / 2);
-        run->values = g_renew(Value, run->values, (size_t)run->capacity);
-        run->notes = g_renew(Note, run->notes, (size_t)run->capacity);
+        run_reserve(run, usual_capacity(run, count));
     }
     for (; run->count < count; run->count++) {
         run->values[run->count] = value_blank();
@@ -42,21 +55,49 @@ static CellRun *insert_run(Column *column, int32_t index, int32_t top) {
     return run;
 }
 
-Slot column_claim(Column *column, int32_t row) {
+/* The run that holds the row or is to grow down to it. Only small allocations are made. */
+static CellRun *run_for(Column *column, int32_t row) {
     CellRun *run = column_run(column, row);
-    if (!run || row < run->top) {
-        const int32_t index = run ? (int32_t)(run - column->runs) : column->run_count;
-        CellRun *above = index ? &column->runs[index - 1] : NULL;
-        if (above && row - (above->top + above->count) <= WIDEST_GAP) {
-            run = above;
-        } else if (run && run->top - row <= WIDEST_GAP && run->count <= LONGEST_MOVED) {
-            run_raise(run, row);
-        } else {
-            run = insert_run(column, index, row);
-        }
-        run_grow(run, row - run->top + 1);
+    if (run && row >= run->top) {
+        return run;
     }
+    const int32_t index = run ? (int32_t)(run - column->runs) : column->run_count;
+    CellRun *above = index ? &column->runs[index - 1] : NULL;
+    if (above && row - (above->top + above->count) <= WIDEST_GAP) {
+        return above;
+    }
+    if (run && run->top - row <= WIDEST_GAP && run->count <= LONGEST_MOVED) {
+        run_raise(run, row);
+        return run;
+    }
+    return insert_run(column, index, row);
+}
+
+static Slot run_claim(Column *column, CellRun *run, int32_t row) {
+    run_grow(run, row - run->top + 1);
     return (Slot){column, &run->values[row - run->top], &run->notes[row - run->top]};
+}
+
+Slot column_claim(Column *column, int32_t row) {
+    return run_claim(column, run_for(column, row), row);
+}
+
+Slot column_claim_checked(Column *column, int32_t row, int32_t rows_expected, GError **error) {
+    CellRun *run = run_for(column, row);
+    const int32_t count = row - run->top + 1;
+    if (count <= run->capacity) {
+        return run_claim(column, run, row);
+    }
+    int32_t capacity = usual_capacity(run, count);
+    if (run->count >= SMALLEST_RUN && run->count > run->top && count == run->count + 1 &&
+        row < rows_expected) {
+        capacity = MAX(rows_expected - run->top, count + count / LEAST_GROWTH);
+    }
+    if (!memory_check((size_t)capacity * CELL_SIZE + RUN_OVERHEAD, "the cells", error)) {
+        return (Slot){0};
+    }
+    run_reserve(run, capacity);
+    return run_claim(column, run, row);
 }
 
 static bool owns_text(Value value) {
@@ -76,19 +117,19 @@ static void release(Value value) {
     }
 }
 
-bool slot_store(Slot slot, Value value) {
-    const Value old = *slot.value;
+bool column_store(Column *column, Value *stored, Value value) {
+    const Value old = *stored;
     if (value.node) {
-        slot.column->tracked = true;
+        column->tracked = true;
     }
     if (old.kind == value.kind && value_identical(old, value)) {
-        slot.value->node = value.node;
+        stored->node = value.node;
         return false;
     }
     if (value.kind == VALUE_NUMBER) {
         value.number += 0.0; /* Excel has no negative zero */
     }
-    *slot.value = owned(value);
+    *stored = owned(value);
     release(old);
     return true;
 }

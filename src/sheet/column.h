@@ -84,8 +84,35 @@ static inline void slot_set_state(Slot slot, int32_t row, CellState state) {
 
 /* The cell, added as a blank one if it isn't stored. */
 Slot column_claim(Column *column, int32_t row);
+/* The same within the memory budget, or NULLs. A column that has been full so far gets room for
+ * all the rows that are expected. */
+Slot column_claim_checked(Column *column, int32_t row, int32_t rows_expected, GError **error);
+
+/* The same as column_claim if the cell follows the last one and there is room; else NULLs. */
+static inline Slot column_append(Column *column, int32_t row) {
+    CellRun *run = column->run_count ? &column->runs[column->run_count - 1] : NULL;
+    if (!run || row != run->top + run->count || run->count == run->capacity) {
+        return (Slot){0};
+    }
+    const Slot slot = {column, &run->values[run->count], &run->notes[run->count]};
+    run->count++;
+    *slot.value = value_blank();
+    *slot.note = (Note){0};
+    return slot;
+}
+
+/* The part of slot_store that isn't inline. */
+bool column_store(Column *column, Value *stored, Value value);
+
 /* Copies the text if it must. Returns whether the value differs from the one before. */
-bool slot_store(Slot slot, Value value);
+static inline bool slot_store(Slot slot, Value value) {
+    if (value.kind == VALUE_NUMBER && !value.node && slot.value->kind == VALUE_BLANK) {
+        *slot.value = value_number(value.number + 0.0); /* Excel has no negative zero */
+        return true;
+    }
+    return column_store(slot.column, slot.value, value);
+}
+
 Span column_span(const Column *column, int32_t row);
 /* The first row from `top` to `bottom` whose cell is not settled, or -1. */
 int32_t column_next_unsettled(Column *column, int32_t top, int32_t bottom);

@@ -2,6 +2,7 @@
 
 #include "base/system/huge_pages.h"
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +24,7 @@ static int grow(Buffer *buffer, size_t expected) {
         return EFBIG;
     }
     buffer->room = MIN(MAX(2 * buffer->size, expected + LEAST_ROOM), MOST_BYTES + 1);
-    char *grown = g_try_realloc(buffer->bytes, buffer->room);
+    char *grown = memory_claim(buffer->room) ? g_try_realloc(buffer->bytes, buffer->room) : NULL;
     buffer->bytes = grown ? grown : buffer->bytes;
     pages_expect_filled(grown, grown ? expected : 0);
     return grown ? 0 : ENOMEM;
@@ -54,6 +55,9 @@ static GBytes *read_opened(int file, const char *name, GError **error) {
     if (cause == EFBIG) {
         fail(error, FAILURE_LIMIT, "%s: is past the limit of %d MB", name,
              LIMIT_UNPACKED_MEGABYTES);
+    } else if (cause == ENOMEM) {
+        fail(error, FAILURE_LIMIT, "%s: there isn't memory for the file: it needs %zu MB", name,
+             buffer.room / MEGABYTE + 1);
     } else {
         fail(error, FAILURE_FILE, "%s: can't be read: %s", name, g_strerror(cause));
     }

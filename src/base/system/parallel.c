@@ -1,11 +1,16 @@
 #include "base/system/parallel.h"
 
-#include <glib.h>
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdbool.h>
+#include "base/system/memory.h"
 
-enum { MOST_THREADS = 64 };
+#include <sys/resource.h>
+
+enum {
+    MOST_THREADS = 64,
+    /* A thread's stack and the heap that the C library sets aside for it take up to half of this in
+     * addresses, though hardly any memory. */
+    ADDRESSES_PER_THREAD = 1 << 28,
+    POLLING_MICROSECONDS = 100, /* about what it costs to sleep and be woken */
+};
 
 typedef struct Job {
     void (*task)(size_t index, void *data);
@@ -34,9 +39,23 @@ static void *work(void *argument) {
     return NULL;
 }
 
+static bool is_limited(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+static size_t affordable_threads(size_t wanted) {
+    if (wanted < 2 || !(is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA))) {
+        return wanted;
+    }
+    const size_t helpers = memory_left() / ADDRESSES_PER_THREAD;
+    return MIN(wanted, 1 + helpers);
+}
+
 void parallel_for(size_t count, void (*task)(size_t index, void *data), void *data) {
     Job job = {.task = task, .data = data, .count = count};
-    const size_t wanted = inside_task || count < 2 ? 1 : MIN(count, parallel_threads());
+    const size_t wanted =
+        inside_task || count < 2 ? 1 : affordable_threads(MIN(count, parallel_threads()));
     pthread_t helpers[MOST_THREADS];
     size_t started = 0;
     /* A thread that can't be started only leaves more for the others. */
@@ -47,4 +66,25 @@ void parallel_for(size_t count, void (*task)(size_t index, void *data), void *da
     for (size_t i = 0; i < started; i++) {
         pthread_join(helpers[i], NULL);
     }
+}
+
+void turnstile_enter(Turnstile *turnstile, size_t number) {
+    const gint64 deadline = g_get_monotonic_time() + POLLING_MICROSECONDS;
+    do {
+        if (atomic_load(&turnstile->next) == number) {
+            return;
+        }
+    } while (g_get_monotonic_time() < deadline);
+    pthread_mutex_lock(&turnstile->lock);
+    while (atomic_load(&turnstile->next) != number) {
+        pthread_cond_wait(&turnstile->moved, &turnstile->lock);
+    }
+    pthread_mutex_unlock(&turnstile->lock);
+}
+
+void turnstile_leave(Turnstile *turnstile) {
+    pthread_mutex_lock(&turnstile->lock);
+    atomic_fetch_add(&turnstile->next, 1);
+    pthread_mutex_unlock(&turnstile->lock);
+    pthread_cond_broadcast(&turnstile->moved);
 }

@@ -2,6 +2,8 @@
 #ifndef CELLSOLVE_BASE_SYSTEM_PARALLEL_H
 #define CELLSOLVE_BASE_SYSTEM_PARALLEL_H
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
 /* Compiles a loop kernel for several instruction sets, chosen when the program starts. Contraction
@@ -20,5 +22,19 @@ size_t parallel_threads(void);
  * the work into blocks that don't depend on the number of threads, so that the results don't.
  * Inside a task, a further parallel_for runs on the task's own thread. */
 void parallel_for(size_t count, void (*task)(size_t index, void *data), void *data);
+
+/* Lets threads through a stage of their work one at a time, in the order of their numbers. */
+typedef struct Turnstile {
+    atomic_size_t next;
+    pthread_mutex_t lock;
+    pthread_cond_t moved;
+} Turnstile;
+
+#define TURNSTILE_INITIALIZER                                                                      \
+    { 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER }
+
+/* Waits until all the numbers below, from 0, have entered and left. */
+void turnstile_enter(Turnstile *turnstile, size_t number);
+void turnstile_leave(Turnstile *turnstile);
 
 #endif

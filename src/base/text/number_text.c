@@ -46,12 +46,14 @@ static ScaledInteger choose_shortest(uint64_t lower, uint64_t middle, uint64_t u
                                      int exponent) {
     const uint64_t below = middle / 4, tens = below / 10;
     const bool tens_fit = lower <= 40 * tens, next_tens_fit = 40 * (tens + 1) <= upper;
-    if (below >= 10 && tens_fit != next_tens_fit) {
-        return (ScaledInteger){tens + next_tens_fit, exponent + 1};
-    }
     const bool below_fits = lower <= 4 * below, above_fits = 4 * (below + 1) <= upper;
     const bool above_is_nearer = middle + (below & 1) > 4 * below + 2;
-    return (ScaledInteger){below + (below_fits != above_fits ? above_fits : above_is_nearer),
+    /* Without branches, since which way they go can't be foreseen. */
+    const bool differ = below_fits != above_fits;
+    const uint64_t nearest =
+        below + (uint64_t)((differ & above_fits) | (!differ & above_is_nearer));
+    const uint64_t takes_tens = -(uint64_t)((below >= 10) & (tens_fit != next_tens_fit));
+    return (ScaledInteger){nearest + (takes_tens & (10 * (tens + next_tens_fit) - nearest)),
                            exponent};
 }
 
@@ -77,33 +79,38 @@ static ScaledInteger shortest_decimal(double magnitude) {
 }
 
 /* Eight digits at once: each step halves the groups that lie side by side in one word. */
-static void write_eight(char *out, uint32_t number) {
+static inline uint64_t eight_digits(uint32_t number) {
     const uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
     const uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007F0000007F);
     const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
     const uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000F000F000F000F);
-    const uint64_t text =
-        GUINT64_TO_LE(tens | (twos - 10 * tens) << 8 | UINT64_C(0x3030303030303030));
+    return tens | (twos - 10 * tens) << 8;
+}
+
+static void write_eight(char *out, uint64_t digits) {
+    const uint64_t text = GUINT64_TO_LE(digits | UINT64_C(0x3030303030303030));
     memcpy(out, &text, sizeof text);
 }
 
-static void spell(ScaledInteger decimal, Figures *figures) {
+/* A bit for each of the eight digits that isn't zero, with the first digit's lowest. */
+static uint32_t nonzero_digits(uint64_t digits) {
+    const uint64_t marks = (digits + UINT64_C(0x7F7F7F7F7F7F7F7F)) & UINT64_C(0x8080808080808080);
+    return (uint32_t)((marks >> 7) * UINT64_C(0x0102040810204080) >> 56);
+}
+
+static inline void spell(ScaledInteger decimal, Figures *figures) {
     enum { GROUP = 8, GROUP_BASE = 100000000 };
-    int first = DIGIT_ROOM, end = DIGIT_ROOM;
-    do {
-        first -= GROUP;
-        write_eight(figures->room + first, (uint32_t)(decimal.digits % GROUP_BASE));
-        decimal.digits /= GROUP_BASE;
-    } while (decimal.digits);
-    while (first < DIGIT_ROOM - 1 && figures->room[first] == '0') {
-        first++;
+    const int groups = decimal.digits < GROUP_BASE ? 1 : DIGIT_ROOM / GROUP;
+    uint32_t nonzero = decimal.digits ? 0 : 1U << (DIGIT_ROOM - 1);
+    for (int i = 1; i <= groups; i++, decimal.digits /= GROUP_BASE) {
+        const int place = DIGIT_ROOM - i * GROUP;
+        const uint64_t digits = eight_digits((uint32_t)(decimal.digits % GROUP_BASE));
+        write_eight(figures->room + place, digits);
+        nonzero |= nonzero_digits(digits) << place;
     }
-    while (end > first + 1 && figures->room[end - 1] == '0') {
-        end--;
-    }
-    figures->first = first;
-    figures->count = end - first;
-    figures->exponent = decimal.exponent + DIGIT_ROOM - first - 1;
+    figures->first = __builtin_ctz(nonzero);
+    figures->count = (int)g_bit_storage(nonzero) - figures->first;
+    figures->exponent = decimal.exponent + DIGIT_ROOM - figures->first - 1;
 }
 
 static ScaledInteger round_exactly(double magnitude, int digits) {
@@ -158,7 +165,7 @@ static char *put_plain(char *out, const Figures *figures, int whole) {
 static char *put_exponent(char *out, int exponent) {
     char digits[sizeof(uint64_t)];
     const int count = ABS(exponent) < 100 ? 2 : 3;
-    write_eight(digits, (uint32_t)ABS(exponent));
+    write_eight(digits, eight_digits((uint32_t)ABS(exponent)));
     return put(put(out, exponent < 0 ? "E-" : "E+", 2), digits + sizeof digits - count, count);
 }
 

@@ -3,9 +3,11 @@
 #include "base/system/lower_bound.h"
 #include "sheet/catalog.h"
 #include "xlsx/read/entry_rules.h"
+#include "xlsx/zip/growth.h"
 
 /* Smaller fills keep their text in every cell, which more programs can read. */
 enum { FEWEST_SHARING = 256 };
+enum { BYTES_PER_FILL = 64 }; /* in the list and the table of them, at most */
 
 Chars place_formula_tag(const SheetSource *sheet, const CellPlace *place) {
     return tag_ending_at(sheet->xml + place->formula_tag_end);
@@ -13,22 +15,6 @@ Chars place_formula_tag(const SheetSource *sheet, const CellPlace *place) {
 
 void *place_shared_key(const SheetSource *sheet, const CellPlace *place) {
     return GINT_TO_POINTER(chars_index(tag_attribute(place_formula_tag(sheet, place), "si")));
-}
-
-bool area_has_flags(const Book *book, Area area, unsigned flags) {
-    area = area_overlap(area, book_extent(book, area.sheet));
-    for (int32_t column = area.left; column <= area.right; column++) {
-        Address at = {area.sheet, area.top, column};
-        for (Span span; at.row <= area.bottom && (span = book_span(book, at)).count;) {
-            const int32_t end = MIN(span.top + span.count, area.bottom + 1);
-            for (at.row = MAX(at.row, span.top); at.row < end; at.row++) {
-                if (book_cell(book, at).flags & flags) {
-                    return true;
-                }
-            }
-        }
-    }
-    return false;
 }
 
 bool any_cell_edited(const Book *book) {
@@ -61,32 +47,55 @@ static bool is_empty(const Book *book, Address at) {
     return cell.value.kind == VALUE_BLANK && !cell.style && !cell_is_computed(cell);
 }
 
-static void note_cell(Changes *changes, const Book *book, Address at, bool is_new) {
-    const Cell cell = book_cell(book, at);
-    changes->any |= cell_differs(cell);
-    /* A formula that was only recalculated is surely in the file. */
-    if (is_new ? is_empty(book, at)
-               : !cell_differs(cell) || (cell.formula && cell_keeps_formula(cell))) {
-        return;
-    }
-    if (cell.formula && (cell.flags & CELL_BLOCK)) {
-        changes->spill_added |= book_block(book, at)->kind == BLOCK_SPILL;
+static bool note_cell(Changes *changes, const Book *book, Address at, GError **error) {
+    const Block *block = book_block(book, at);
+    changes->spill_added |=
+        block && block->kind == BLOCK_SPILL && address_equal(area_corner(block->area), at);
+    if (!array_check_growth(changes->additions, 1, "the changed cells", error)) {
+        return false;
     }
     const Addition addition = {at.row, at.column, -1};
     g_array_append_val(changes->additions, addition);
+    return true;
 }
 
-/* Lists the cells column by column, as the book holds them. */
-static void note_cells(Changes *changes, const Book *book, int32_t sheet, bool is_new) {
+/* Sorting them takes as much again. */
+static bool check_room_to_sort(const Changes *changes, GError **error) {
+    return growth_check(0, (size_t)changes->additions->len * sizeof(Addition), "the changed cells",
+                        error);
+}
+
+/* These two list the cells column by column, as the book holds them. */
+static bool note_all_cells(Changes *changes, const Book *book, int32_t sheet, GError **error) {
     const Area extent = book_extent(book, sheet);
     for (int32_t column = 0; column <= extent.right; column++) {
         Address at = {sheet, 0, column};
         for (Span span; at.row <= extent.bottom && (span = book_span(book, at)).count;) {
             for (at.row = MAX(at.row, span.top); at.row < span.top + span.count; at.row++) {
-                note_cell(changes, book, at, is_new);
+                if (!is_empty(book, at) && !note_cell(changes, book, at, error)) {
+                    return false;
+                }
             }
         }
     }
+    return check_room_to_sort(changes, error);
+}
+
+/* A formula that was only recalculated is surely in the file. */
+static bool note_altered_cells(Changes *changes, const Book *book, int32_t sheet, GError **error) {
+    const Area extent = book_extent(book, sheet);
+    for (int32_t column = 0; column <= extent.right; column++) {
+        for (int32_t row = 0; (row = book_next_altered(book, (Address){sheet, row, column})) >= 0;
+             row++) {
+            const Address at = {sheet, row, column};
+            const Cell cell = book_cell(book, at);
+            if (!(cell.formula && cell_keeps_formula(cell)) &&
+                !note_cell(changes, book, at, error)) {
+                return false;
+            }
+        }
+    }
+    return check_room_to_sort(changes, error);
 }
 
 /* A counting sort by row, which keeps the order of the columns. */
@@ -120,12 +129,20 @@ static bool comes_before(Addition addition, int32_t row, int32_t column) {
     return addition.row < row || (addition.row == row && addition.column < column);
 }
 
-/* The index of the first addition that doesn't come before the cell. */
-static guint first_from(const GArray *additions, int32_t row, int32_t column) {
-    size_t first = 0;
-    LOWER_BOUND(first, additions->len, i,
-                comes_before(g_array_index(additions, Addition, i), row, column));
-    return (guint)first;
+/* The index of the first addition that doesn't come before the cell. It is usually just past
+ * `near`. */
+static guint first_from(const GArray *additions, guint near, int32_t row, int32_t column) {
+    const Addition *list = (const Addition *)additions->data;
+    size_t first = near && comes_before(list[near - 1], row, column) ? near : 0;
+    size_t step = 1;
+    for (; first + step < additions->len && comes_before(list[first + step - 1], row, column);
+         step *= 2) {
+        first += step;
+    }
+    size_t within = 0;
+    LOWER_BOUND(within, MIN(step, additions->len - first), i,
+                comes_before(list[first + i], row, column));
+    return (guint)(first + within);
 }
 
 static void note_replaced(Changes *changes, Cell cell, const SheetSource *xml,
@@ -141,13 +158,13 @@ static void note_replaced(Changes *changes, Cell cell, const SheetSource *xml,
 static void mark_present(Changes *changes, const Book *book, int32_t sheet, const SheetSource *xml,
                          bool *present) {
     const GArray *additions = changes->additions;
-    for (guint i = 0, done = 0; i < xml->rows->len; i++) {
+    for (guint i = 0, done = 0, index = 0, row_end = 0; i < xml->rows->len; i++) {
         const RowPlace row = g_array_index(xml->rows, RowPlace, i);
-        const guint row_end = first_from(additions, row.row + 1, 0);
+        row_end = first_from(additions, row_end, row.row + 1, 0);
         const bool any = row_end && g_array_index(additions, Addition, row_end - 1).row == row.row;
         for (guint k = 0; any && k < row.cell_count; k++) {
             const CellPlace *place = &g_array_index(xml->cells, CellPlace, done + k);
-            const guint index = first_from(additions, row.row, place->column);
+            index = first_from(additions, index, row.row, place->column);
             if (index < row_end &&
                 g_array_index(additions, Addition, index).column == place->column) {
                 present[index] = true;
@@ -199,8 +216,9 @@ bool changes_since_loading(Changes *changes, const Book *book, int32_t sheet, co
                            GError **error) {
     const SheetSource *xml = source_sheet(source, sheet);
     *changes = changes_new();
-    note_cells(changes, book, sheet, false);
-    if (changes->any && !source_check_holds_cells(source, book, sheet, error)) {
+    changes->any = area_has_flags(book, book_extent(book, sheet), CELL_CHANGED | CELL_EDITED);
+    if (changes->any && (!source_check_holds_cells(source, book, sheet, error) ||
+                         !note_altered_cells(changes, book, sheet, error))) {
         return false;
     }
     if (changes->additions->len) {
@@ -264,28 +282,38 @@ static void keep_large_shares(Changes *changes, const Book *book, const GArray *
     }
 }
 
-/* The Areas that one formula fills, for the caller to free. Each addition gets its area's index. */
-static GArray *find_fills(Changes *changes, const Book *book, int32_t sheet) {
-    GArray *rectangles = g_array_new(false, false, sizeof(Area));
+/* The Areas that one formula fills, for the caller to free, or NULL. Each addition gets its area's
+ * index. */
+static GArray *find_fills(Changes *changes, const Book *book, int32_t sheet, GError **error) {
+    g_autoptr(GArray) rectangles = g_array_new(false, false, sizeof(Area));
     g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
     for (guint first = 0, length; first < changes->additions->len; first += length) {
         Addition *run = &g_array_index(changes->additions, Addition, first);
         const FormulaId formula = formula_of(book, sheet, run[0]);
         length = run_length(changes->additions, first, book, sheet);
         const Area area = {sheet, run[0].row, run[0].column, run[length - 1].row, run[0].column};
+        if (formula && !growth_check((size_t)rectangles->len * BYTES_PER_FILL, BYTES_PER_FILL,
+                                     "the formulas", error)) {
+            return NULL;
+        }
         const int32_t share = formula ? join_rectangle(rectangles, latest, formula, area) : -1;
         for (guint i = 0; i < length; i++) {
             run[i].share = share;
         }
     }
-    return rectangles;
+    return g_steal_pointer(&rectangles);
 }
 
 bool changes_of_new_sheet(Changes *changes, const Book *book, int32_t sheet, GError **error) {
     *changes = changes_new();
-    note_cells(changes, book, sheet, true);
+    if (!note_all_cells(changes, book, sheet, error)) {
+        return false;
+    }
     changes->any = true;
-    g_autoptr(GArray) fills = find_fills(changes, book, sheet);
+    g_autoptr(GArray) fills = find_fills(changes, book, sheet, error);
+    if (!fills) {
+        return false;
+    }
     for (guint i = 0; i < fills->len; i++) {
         const Area fill = g_array_index(fills, Area, i);
         if (!book_check_formula(book, book_cell(book, area_corner(fill)).formula, fill, error)) {

@@ -41,8 +41,6 @@ bool changes_since_loading(Changes *changes, const Book *book, int32_t sheet, co
 bool changes_of_new_sheet(Changes *changes, const Book *book, int32_t sheet, GError **error);
 void changes_clear(Changes *changes);
 
-/* Whether some cell of the area has one of these CellFlags. */
-bool area_has_flags(const Book *book, Area area, unsigned flags);
 /* Whether any cell was set since loading, as opposed to only recalculated. */
 bool any_cell_edited(const Book *book);
 

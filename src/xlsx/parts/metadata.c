@@ -27,7 +27,7 @@ static int32_t add_part(const Source *source, PackageEdit *edit, GError **error)
                     "<cellMetadata count=\"1\">" FIRST_MARK "</cellMetadata></metadata>",
                     1);
     source_adapt_namespace(source, xml);
-    package_edit_put_text(edit, relation->part, xml);
+    package_edit_put_text(edit, relation->part, g_steal_pointer(&xml));
     return 1;
 }
 

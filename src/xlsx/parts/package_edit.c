@@ -1,13 +1,14 @@
 #include "xlsx/parts/package_edit.h"
 
-#include "xlsx/zip/pack.h"
+#include "xlsx/zip/growth.h"
 #include "xlsx/zip/unpack.h"
 
 #include <string.h>
 
 typedef struct Change {
     XmlTree *tree;
-    GArray *pieces;
+    ArchivePart content;
+    GString *text; /* that the content is made from, if any */
     bool dropped;
 } Change;
 
@@ -22,7 +23,9 @@ struct PackageEdit {
 static void change_free(void *data) {
     Change *change = data;
     xml_tree_free(change->tree);
-    g_clear_pointer(&change->pieces, g_array_unref);
+    if (change->text) {
+        g_string_free(change->text, true);
+    }
     g_free(change);
 }
 
@@ -65,18 +68,23 @@ XmlTree *package_edit_xml(PackageEdit *edit, const char *part, GError **error) {
     return change->tree;
 }
 
-void package_edit_put(PackageEdit *edit, const char *part, GArray *pieces) {
-    change_of(edit, part)->pieces = pieces;
+void package_edit_put(PackageEdit *edit, const char *part, ArchivePart content) {
+    change_of(edit, part)->content = content;
 }
 
-static GArray *pack_text(const GString *xml) {
-    GArray *pieces = pieces_new(1);
-    g_array_index(pieces, Packed, 0) = pack_piece(xml->str, xml->len, true);
-    return pieces;
+static void write_text(Packer *packer, guint piece G_GNUC_UNUSED, const void *data) {
+    const GString *text = data;
+    packer_add(packer, text->str, text->len);
 }
 
-void package_edit_put_text(PackageEdit *edit, const char *part, const GString *xml) {
-    package_edit_put(edit, part, pack_text(xml));
+static void put_text(Change *change, GString *xml) {
+    change->text = xml;
+    change->content =
+        (ArchivePart){.size = xml->len, .pieces = 1, .write = write_text, .data = xml};
+}
+
+void package_edit_put_text(PackageEdit *edit, const char *part, GString *xml) {
+    put_text(change_of(edit, part), xml);
 }
 
 /* The two parts that list the workbook's other parts. */
@@ -212,55 +220,38 @@ bool package_edit_drop(PackageEdit *edit, const char *kind, GError **error) {
     return true;
 }
 
-static bool write_part(const PackageEdit *edit, Archive *archive, const Part *part,
-                       GError **error) {
-    static const Change unchanged = {0};
-    const Change *change = find_change(edit, part->name);
-    change = change ? change : &unchanged;
-    if (change->dropped) {
+/* `old` is NULL for a part that was added. */
+static bool plan_part(const PackageEdit *edit, GArray *list, const char *name, const Part *old,
+                      GError **error) {
+    Change *change = find_change(edit, name);
+    if (change && change->dropped) {
         return true;
     }
-    if (change->pieces) {
-        archive_add(archive, part->name, change->pieces);
-    } else if (change->tree && change->tree->root->edit) {
-        g_autoptr(GString) xml = g_string_new(NULL);
-        xml_tree_render(change->tree, xml);
-        g_autoptr(GArray) pieces = pack_text(xml);
-        archive_add(archive, part->name, pieces);
-    } else if (part_verify(part, error)) {
-        archive_copy(archive, part);
-    } else {
-        return false;
+    if (change && !change->content.write && change->tree && change->tree->root->edit) {
+        if (!growth_check(0, 2 * change->tree->size, name, error)) {
+            return false;
+        }
+        put_text(change, g_string_new(NULL));
+        xml_tree_render(change->tree, change->text);
     }
+    ArchivePart part =
+        change && change->content.write ? change->content : (ArchivePart){.copied = old};
+    part.name = name;
+    g_array_append_val(list, part);
     return true;
 }
 
-/* At most the old file and all that is new. */
-static size_t expected_size(const PackageEdit *edit) {
-    size_t size = 0;
-    GHashTableIter changes;
-    g_hash_table_iter_init(&changes, edit->changes);
-    for (void *change; g_hash_table_iter_next(&changes, NULL, &change);) {
-        const GArray *pieces = ((const Change *)change)->pieces;
-        for (guint i = 0; pieces && i < pieces->len; i++) {
-            size += g_array_index(pieces, Packed, i).packed_size;
-        }
-    }
-    return size + g_bytes_get_size(edit->source->package->bytes);
-}
-
 GBytes *package_edit_write(const PackageEdit *edit, GError **error) {
-    Archive *archive = archive_new(expected_size(edit));
+    g_autoptr(GArray) list = g_array_new(false, false, sizeof(ArchivePart));
     const GPtrArray *parts = edit->source->package->parts;
-    for (guint i = 0; i < parts->len; i++) {
-        if (!write_part(edit, archive, parts->pdata[i], error)) {
-            g_bytes_unref(archive_finish(archive, NULL));
-            return NULL;
-        }
+    bool sound = true;
+    for (guint i = 0; sound && i < parts->len; i++) {
+        const Part *part = parts->pdata[i];
+        sound = plan_part(edit, list, part->name, part, error);
     }
-    for (guint i = 0; i < edit->added->len; i++) {
+    for (guint i = 0; sound && i < edit->added->len; i++) {
         const Relationship *relation = edit->added->pdata[i];
-        archive_add(archive, relation->part, find_change(edit, relation->part)->pieces);
+        sound = plan_part(edit, list, relation->part, NULL, error);
     }
-    return archive_finish(archive, error);
+    return sound ? archive_write((const ArchivePart *)list->data, list->len, error) : NULL;
 }

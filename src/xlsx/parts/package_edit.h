@@ -4,6 +4,7 @@
 
 #include "xlsx/read/source.h"
 #include "xlsx/xml/xml_tree.h"
+#include "xlsx/zip/pack.h"
 
 typedef struct PackageEdit PackageEdit;
 
@@ -13,9 +14,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PackageEdit, package_edit_free)
 
 /* The part's tree, which the revision owns and saves if it has been edited. */
 XmlTree *package_edit_xml(PackageEdit *edit, const char *part, GError **error);
-/* Gives a part new content, and takes over the list of Packed pieces. */
-void package_edit_put(PackageEdit *edit, const char *part, GArray *pieces);
-void package_edit_put_text(PackageEdit *edit, const char *part, const GString *xml);
+/* Gives the part new content, which is written with the package. Its name is left out. */
+void package_edit_put(PackageEdit *edit, const char *part, ArchivePart content);
+/* Takes over the text. */
+void package_edit_put_text(PackageEdit *edit, const char *part, GString *xml);
 
 /* Adds a part of a kind such as "worksheet" to the workbook, under a free name made from `stem`,
  * in which a closing "#" asks for a number. Give it its content next. The revision owns the result.

@@ -69,7 +69,7 @@ static int32_t add_part(const Source *source, PackageEdit *edit, const XmlTree *
     }
     g_autoptr(GString) xml = g_string_new(donor->xml);
     source_adapt_namespace(source, xml);
-    package_edit_put_text(edit, relation->part, xml);
+    package_edit_put_text(edit, relation->part, g_steal_pointer(&xml));
     return 0;
 }
 

@@ -6,9 +6,6 @@
 #include "xlsx/read/loader.h"
 #include "xlsx/read/slicer.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
-
 enum {
     SHARED_STRINGS = -1, /* in place of a sheet */
     BYTES_PER_THREAD = 1 << 18,
@@ -24,12 +21,10 @@ typedef struct Pipeline {
     Source *source;
     Loader *loader;
     GArray *feeds;
-    pthread_mutex_t slicing; /* guards the feeds and these two */
+    atomic_size_t slices_taken;
+    Turnstile slicing; /* guards the feeds and this */
     guint current_feed;
-    size_t slices_taken;
-    pthread_mutex_t loading; /* guards the loader and these three */
-    pthread_cond_t slice_loaded;
-    size_t slices_loaded;
+    Turnstile loading; /* guards the loader and this */
     GError *error;
     atomic_bool failed;
 } Pipeline;
@@ -43,16 +38,17 @@ typedef struct Slice {
 } Slice;
 
 static bool take_slice(Pipeline *pipeline, Slice *slice) {
-    pthread_mutex_lock(&pipeline->slicing);
+    const size_t number = atomic_fetch_add(&pipeline->slices_taken, 1);
+    turnstile_enter(&pipeline->slicing, number);
     const bool any = !pipeline->failed && pipeline->current_feed < pipeline->feeds->len;
     if (any) {
         *slice = (Slice){.feed = &g_array_index(pipeline->feeds, Feed, pipeline->current_feed),
-                         .number = pipeline->slices_taken++};
+                         .number = number};
         slicer_next(&slice->feed->slicer, &slice->input, &slice->error);
         slice->last = slice->feed->slicer.finished;
         pipeline->current_feed += slice->last;
     }
-    pthread_mutex_unlock(&pipeline->slicing);
+    turnstile_leave(&pipeline->slicing);
     return any;
 }
 
@@ -71,24 +67,19 @@ static bool load_batch(const Pipeline *pipeline, Slice *slice, const RowBatch *b
         SheetSource *sheet = source_sheet(pipeline->source, feed->sheet);
         sheet->xml = g_steal_pointer(&feed->slicer.xml);
         sheet->size = feed->slicer.size;
-        loader_finish_sheet(pipeline->loader, feed->sheet);
+        return loader_finish_sheet(pipeline->loader, feed->sheet, &slice->error);
     }
     return true;
 }
 
 static void load_in_turn(Pipeline *pipeline, Slice *slice, const RowBatch *batch) {
-    pthread_mutex_lock(&pipeline->loading);
-    while (pipeline->slices_loaded != slice->number) {
-        pthread_cond_wait(&pipeline->slice_loaded, &pipeline->loading);
-    }
+    turnstile_enter(&pipeline->loading, slice->number);
     if (!pipeline->error && (slice->error || !load_batch(pipeline, slice, batch))) {
         pipeline->error = g_steal_pointer(&slice->error);
         pipeline->failed = true;
     }
     g_clear_error(&slice->error);
-    pipeline->slices_loaded++;
-    pthread_cond_broadcast(&pipeline->slice_loaded);
-    pthread_mutex_unlock(&pipeline->loading);
+    turnstile_leave(&pipeline->loading);
 }
 
 static void work(size_t index G_GNUC_UNUSED, void *data) {
@@ -140,9 +131,8 @@ bool cells_read(Source *source, Book *book, GError **error) {
     Pipeline pipeline = {.source = source,
                          .loader = loader_new(source, book),
                          .feeds = feeds,
-                         .slicing = PTHREAD_MUTEX_INITIALIZER,
-                         .loading = PTHREAD_MUTEX_INITIALIZER,
-                         .slice_loaded = PTHREAD_COND_INITIALIZER};
+                         .slicing = TURNSTILE_INITIALIZER,
+                         .loading = TURNSTILE_INITIALIZER};
     parallel_for(useful_threads(feeds), work, &pipeline);
     loader_free(pipeline.loader);
     if (pipeline.error) {

@@ -1,9 +1,14 @@
 #include "xlsx/read/loader.h"
 
+#include "base/system/huge_pages.h"
 #include "base/system/limits.h"
 #include "base/text/date.h"
+#include "xlsx/zip/growth.h"
 
 #include <string.h>
+
+/* At most: for an entry in a list or a table, and for a cell of a block. */
+enum { BYTES_PER_ENTRY = 64, BYTES_PER_BLOCK_CELL = 40 };
 
 /* A cell that uses a shared formula before the file has given its text. */
 typedef struct EarlyUse {
@@ -16,8 +21,9 @@ struct Loader {
     Book *book;
     GPtrArray *strings;  /* the shared Texts */
     int64_t block_cells; /* in all blocks so far */
+    GArray *row;         /* room for the LoadedCells of one */
     /* Of the sheet that is being loaded: */
-    int32_t last_row;
+    int32_t last_row, rows_expected;
     GHashTable *shared; /* number to FormulaId */
     GArray *early_uses, *blocks, *hidden_rows;
 };
@@ -27,6 +33,7 @@ Loader *loader_new(Source *source, Book *book) {
     *loader = (Loader){.source = source,
                        .book = book,
                        .strings = g_ptr_array_new(),
+                       .row = g_array_new(false, false, sizeof(LoadedCell)),
                        .last_row = -1,
                        .shared = g_hash_table_new(NULL, NULL),
                        .early_uses = g_array_new(false, false, sizeof(EarlyUse)),
@@ -37,6 +44,7 @@ Loader *loader_new(Source *source, Book *book) {
 
 void loader_free(Loader *loader) {
     g_ptr_array_unref(loader->strings);
+    g_array_unref(loader->row);
     g_hash_table_unref(loader->shared);
     g_array_unref(loader->early_uses);
     g_array_unref(loader->blocks);
@@ -54,7 +62,18 @@ static const Text *load_text(const Loader *loader, Chars chars, GError **error) 
     return text;
 }
 
+static bool check_texts(const RowBatch *batch, GError **error) {
+    return memory_check(batch->text->len +
+                            (batch->strings->len + batch->cell_count) * sizeof(Text) * 2,
+                        "the texts", error);
+}
+
 bool loader_add_strings(Loader *loader, const RowBatch *batch, GError **error) {
+    if (!check_texts(batch, error) ||
+        !growth_check(loader->strings->len * sizeof(void *), batch->strings->len * sizeof(void *),
+                      "the texts", error)) {
+        return false;
+    }
     for (guint i = 0; i < batch->strings->len; i++) {
         const Text *text = load_text(
             loader, row_batch_text(batch, g_array_index(batch->strings, Excerpt, i)), error);
@@ -133,23 +152,35 @@ static FormulaId shared_formula(const Loader *loader, int32_t number) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(loader->shared, GINT_TO_POINTER(number)));
 }
 
-static FormulaId load_formula(Loader *loader, const RowBatch *batch, const ParsedCell *cell,
-                              Address at) {
+static Chars formula_text(const RowBatch *batch, const ParsedCell *cell) {
+    Chars text = row_batch_text(batch, cell->formula);
+    text.begin += *text.begin == '=';
+    return text;
+}
+
+/* For a shared formula or a block's, whose id is needed before the row is loaded. */
+static bool load_formula(Loader *loader, const RowBatch *batch, const ParsedCell *cell, Address at,
+                         FormulaId *formula, GError **error) {
     const bool shared = cell->place.flags & PLACE_SHARED;
-    FormulaId formula = 0;
     if (cell->formula.length) {
-        Chars text = row_batch_text(batch, cell->formula);
-        text.begin += *text.begin == '=';
-        formula = book_compile(loader->book, text.begin, chars_length(text), at);
+        const Chars text = formula_text(batch, cell);
+        *formula = book_compile_checked(loader->book, text.begin, chars_length(text), at, error);
+        if (!*formula || !growth_check((size_t)g_hash_table_size(loader->shared) * BYTES_PER_ENTRY,
+                                       BYTES_PER_ENTRY, "the formulas", error)) {
+            return false;
+        }
         if (shared) {
             g_hash_table_insert(loader->shared, GINT_TO_POINTER(cell->shared),
-                                GUINT_TO_POINTER(formula));
+                                GUINT_TO_POINTER(*formula));
         }
-    } else if (shared && !(formula = shared_formula(loader, cell->shared))) {
+    } else if (shared && !(*formula = shared_formula(loader, cell->shared))) {
         const EarlyUse use = {at, cell->shared};
+        if (!array_check_growth(loader->early_uses, 1, "the formulas", error)) {
+            return false;
+        }
         g_array_append_val(loader->early_uses, use);
     }
-    return formula;
+    return true;
 }
 
 static bool is_dynamic(const Source *source, int32_t mark) {
@@ -173,6 +204,9 @@ static bool add_block(Loader *loader, Block block, const ParsedCell *cell, Addre
         return fail(error, FAILURE_LIMIT, "array formulas fill more than the limit of %d cells",
                     LIMIT_ARRAY_CELLS);
     }
+    if (!array_check_growth(loader->blocks, 1, "the array formulas", error)) {
+        return false;
+    }
     if (block.kind == BLOCK_ARRAY && is_dynamic(loader->source, cell->cell_mark)) {
         block.kind = BLOCK_SPILL;
     }
@@ -182,30 +216,36 @@ static bool add_block(Loader *loader, Block block, const ParsedCell *cell, Addre
     return true;
 }
 
-static bool load_cell(Loader *loader, const RowBatch *batch, const ParsedCell *parsed, Address at,
-                      GError **error) {
-    if (at.row >= LIMIT_ROWS || at.column >= LIMIT_COLUMNS) {
+static inline bool read_cell(Loader *loader, const RowBatch *batch, const ParsedCell *parsed,
+                             const Address *at, LoadedCell *loaded, GError **error) {
+    if (at->row >= LIMIT_ROWS || at->column >= LIMIT_COLUMNS) {
         return fail(error, FAILURE_CONTENT, "the cell after it lies outside the sheet");
     }
-    if (parsed->row >= 0 && parsed->row != at.row) {
+    if (parsed->row >= 0 && parsed->row != at->row) {
         return fail(error, FAILURE_CONTENT, "its address is in row %d", parsed->row + 1);
     }
-    Cell cell = {.style = parsed->style};
-    if (!load_value(loader, batch, parsed, &cell.value, error)) {
+    *loaded = (LoadedCell){.cell.style = parsed->style, .column = at->column};
+    Cell *cell = &loaded->cell;
+    if (!load_value(loader, batch, parsed, &cell->value, error)) {
         return false;
     }
-    cell.formula = load_formula(loader, batch, parsed, at);
-    if (parsed->block >= 0) {
-        Block block = g_array_index(batch->blocks, Block, parsed->block);
-        block.formula = cell.formula = block.kind == BLOCK_DATA_TABLE ? 0 : cell.formula;
-        if (!add_block(loader, block, parsed, at, error)) {
-            return false;
+    if (parsed->block < 0 && !(parsed->place.flags & PLACE_SHARED)) {
+        if (parsed->formula.length) {
+            const Chars text = formula_text(batch, parsed);
+            loaded->formula_text = text.begin;
+            loaded->formula_length = (uint32_t)chars_length(text);
         }
+        return true;
     }
-    if (cell.value.kind != VALUE_BLANK || cell.formula || cell.style) {
-        book_load_cell(loader->book, at, cell);
+    if (!load_formula(loader, batch, parsed, *at, &cell->formula, error)) {
+        return false;
     }
-    return true;
+    if (parsed->block < 0) {
+        return true;
+    }
+    Block block = g_array_index(batch->blocks, Block, parsed->block);
+    block.formula = cell->formula = block.kind == BLOCK_DATA_TABLE ? 0 : cell->formula;
+    return add_block(loader, block, parsed, *at, error);
 }
 
 static void name_cell(const Book *book, Address at, GError **error) {
@@ -216,20 +256,24 @@ static void name_cell(const Book *book, Address at, GError **error) {
 
 static bool load_row(Loader *loader, const RowBatch *batch, const ParsedCell *cells, uint32_t count,
                      Address at, CellPlace *places, GError **error) {
+    g_array_set_size(loader->row, MAX(loader->row->len, count));
+    LoadedCell *const first = (LoadedCell *)loader->row->data, *next = first;
     for (uint32_t i = 0; i < count; i++) {
         at.column = cells[i].column >= 0 ? cells[i].column : at.column + 1;
-        book_look_ahead(loader->book, at);
-        if (!load_cell(loader, batch, &cells[i], at, error)) {
+        if (!read_cell(loader, batch, &cells[i], &at, next, error)) {
             name_cell(loader->book, at, error);
             return false;
         }
+        next += next->formula_text || next->cell.value.kind != VALUE_BLANK || next->cell.formula ||
+                next->cell.style;
         places[i] = cells[i].place;
         places[i].column = (uint16_t)at.column;
         if ((places[i].flags & PLACE_SHARED) && cells[i].formula.length) {
             places[i].flags |= PLACE_MASTER;
         }
     }
-    return true;
+    const LoadedRow row = {at.sheet, at.row, loader->rows_expected, first, (size_t)(next - first)};
+    return book_load_row(loader->book, row, error);
 }
 
 static void load_surroundings(const Loader *loader, SheetSource *sheet, const RowBatch *batch) {
@@ -253,8 +297,39 @@ static int32_t row_number(const Loader *loader, const RowPlace *row, const Parse
     return row->cell_count && cells[0].row >= 0 ? cells[0].row : loader->last_row + 1;
 }
 
+/* Supposes that the rest of the sheet is like this batch, so that lists needn't grow by steps. */
+static void expect_rest(Loader *loader, SheetSource *sheet, const RowBatch *batch) {
+    const ParsedRow *first = (const ParsedRow *)batch->rows->data,
+                    *last = first + batch->rows->len - 1;
+    const double parsed = last->place.cells_end - first->place.tag_end;
+    const double batches = MAX(1, ((double)sheet->part->size - first->place.tag_end) / parsed);
+    loader->rows_expected =
+        (int32_t)MIN(loader->last_row + 1 + batch->rows->len * batches, LIMIT_ROWS);
+    const size_t cells = (size_t)((double)batch->cell_count * batches);
+    if (!sheet->cells->len && array_check_growth(sheet->cells, cells, "", NULL)) {
+        g_array_set_size(sheet->cells, (guint)cells);
+        pages_expect_filled(sheet->cells->data, cells * sizeof(CellPlace));
+        g_array_set_size(sheet->cells, 0);
+    }
+}
+
+static bool check_lists(SheetSource *sheet, const RowBatch *batch, GError **error) {
+    const size_t others =
+        (size_t)batch->merges->len + batch->filters->len + batch->column_styles->len;
+    return check_texts(batch, error) &&
+           memory_check(others * BYTES_PER_ENTRY, "the cells", error) &&
+           array_check_growth(sheet->cells, batch->cell_count, "the cells", error) &&
+           array_check_growth(sheet->rows, batch->rows->len, "the cells", error);
+}
+
 bool loader_add_rows(Loader *loader, int32_t index, const RowBatch *batch, GError **error) {
     SheetSource *sheet = source_sheet(loader->source, index);
+    if (batch->rows->len) {
+        expect_rest(loader, sheet, batch);
+    }
+    if (!check_lists(sheet, batch, error)) {
+        return false;
+    }
     load_surroundings(loader, sheet, batch);
     const guint first = sheet->cells->len;
     g_array_set_size(sheet->cells, first + (guint)batch->cell_count);
@@ -313,10 +388,29 @@ static void resolve_early_uses(const Loader *loader) {
     }
 }
 
-void loader_finish_sheet(Loader *loader, int32_t sheet) {
-    resolve_early_uses(loader);
+static bool load_blocks(const Loader *loader, GError **error) {
+    if (!memory_check((size_t)loader->blocks->len * 4 * BYTES_PER_ENTRY, "the array formulas",
+                      error)) {
+        return false;
+    }
     for (guint i = 0; i < loader->blocks->len; i++) {
-        book_load_block(loader->book, g_array_index(loader->blocks, Block, i));
+        const Block block = g_array_index(loader->blocks, Block, i);
+        if (!memory_check(area_size(block.area) * BYTES_PER_BLOCK_CELL, "its array", error)) {
+            name_cell(loader->book, area_corner(block.area), error);
+            return false;
+        }
+        book_load_block(loader->book, block);
+    }
+    return true;
+}
+
+bool loader_finish_sheet(Loader *loader, int32_t sheet, GError **error) {
+    if (!memory_check((size_t)loader->early_uses->len * BYTES_PER_BLOCK_CELL, "the cells", error)) {
+        return false;
+    }
+    resolve_early_uses(loader);
+    if (!load_blocks(loader, error)) {
+        return false;
     }
     if (loader->hidden_rows->len) {
         hide_rows(loader, sheet);
@@ -326,4 +420,5 @@ void loader_finish_sheet(Loader *loader, int32_t sheet) {
     g_array_set_size(loader->early_uses, 0);
     g_array_set_size(loader->blocks, 0);
     g_array_set_size(loader->hidden_rows, 0);
+    return true;
 }

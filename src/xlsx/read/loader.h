@@ -12,6 +12,6 @@ void loader_free(Loader *loader);
 bool loader_add_strings(Loader *loader, const RowBatch *batch, GError **error);
 bool loader_add_rows(Loader *loader, int32_t sheet, const RowBatch *batch, GError **error);
 /* Call it after a sheet's last batch. */
-void loader_finish_sheet(Loader *loader, int32_t sheet);
+bool loader_finish_sheet(Loader *loader, int32_t sheet, GError **error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/system/limits.h"
 #include "base/text/number_text.h"
 #include "xlsx/xml/known_tags.h"
+#include "xlsx/zip/growth.h"
 
 #include <string.h>
 
@@ -48,6 +49,13 @@ typedef struct Attributes {
 
 static Chars attribute(Attributes attributes, const char *name) {
     return xml_find_attribute(attributes.list, attributes.count, name);
+}
+
+/* A sheet that can't be sliced comes as one batch, so even these lists can be long. */
+static void append(XmlStream *stream, GArray *list, const void *item) {
+    if (!stream->error && array_check_growth(list, 1, "the cells", &stream->error)) {
+        g_array_append_vals(list, item, 1);
+    }
 }
 
 static bool is_letter(const char *name, char letter) {
@@ -131,8 +139,12 @@ static Scope start_cell(XmlStream *stream, RowParser *parser, Attributes attribu
     RowBatch *batch = parser->batch;
     if (++parser->row.place.cell_count > LIMIT_COLUMNS) {
         xml_stream_fail(stream, FAILURE_LIMIT, "a row has more than %d cells", LIMIT_COLUMNS);
+        return SCOPE_UNKNOWN;
     }
     if (batch->cell_count == batch->cell_room) {
+        if (!memory_check(2 * batch->cell_room * sizeof(ParsedCell), "the cells", &stream->error)) {
+            return SCOPE_UNKNOWN;
+        }
         batch->cell_room = MAX(2 * batch->cell_room, FIRST_CELL_ROOM);
         batch->cells = g_renew(ParsedCell, batch->cells, batch->cell_room);
     }
@@ -179,7 +191,7 @@ static void start_block(XmlStream *stream, RowParser *parser, Attributes attribu
         read_table_inputs(parser, attributes, &block);
     }
     parser->cell->block = (int32_t)parser->batch->blocks->len;
-    g_array_append_val(parser->batch->blocks, block);
+    append(stream, parser->batch->blocks, &block);
 }
 
 static Scope start_formula(XmlStream *stream, RowParser *parser, Attributes attributes) {
@@ -241,18 +253,18 @@ static Scope start_in_root(XmlStream *stream, RowParser *parser, const char *nam
                                              : SCOPE_UNKNOWN;
 }
 
-static void read_list_entry(const XmlStream *stream, RowParser *parser, Scope list,
-                            const char *name, Attributes attributes) {
+static void read_list_entry(XmlStream *stream, RowParser *parser, Scope list, const char *name,
+                            Attributes attributes) {
     Area area;
     if (list == SCOPE_MERGES && read_area(parser, attributes, "ref", &area)) {
-        g_array_append_val(parser->batch->merges, area);
+        append(stream, parser->batch->merges, &area);
     } else if (list == SCOPE_FILTER && strcmp(name, "filterColumn") == 0) {
-        g_array_append_val(parser->batch->filters, parser->filter);
+        append(stream, parser->batch->filters, &parser->filter);
     } else if (list == SCOPE_COLUMNS) {
         const ColumnStyle columns = {chars_index(attribute(attributes, "min")) - 1,
                                      chars_index(attribute(attributes, "max")) - 1,
                                      read_style(attribute(attributes, "style")), stream->offset};
-        g_array_append_val(parser->batch->column_styles, columns);
+        append(stream, parser->batch->column_styles, &columns);
     }
 }
 
@@ -292,6 +304,9 @@ static void on_text(XmlStream *stream, Chars text) {
     const RowParser *parser = stream->data;
     const Scope scope = parser->scopes[stream->depth];
     if (scope != SCOPE_FORMULA && scope != SCOPE_VALUE && scope != SCOPE_RUN_TEXT) {
+        return;
+    }
+    if (!growth_check(parser->batch->text->len, chars_length(text), "the texts", &stream->error)) {
         return;
     }
     chars_append(parser->batch->text, text);
@@ -348,10 +363,10 @@ static void on_end(XmlStream *stream) {
     } else if (scope == SCOPE_CELL) {
         parser->row.place.cells_end = stream->offset;
     } else if (scope == SCOPE_ROW) {
-        g_array_append_val(parser->batch->rows, parser->row);
+        append(stream, parser->batch->rows, &parser->row);
     } else if (scope == SCOPE_SHARED_STRING) {
         const Excerpt text = finish_text(parser);
-        g_array_append_val(parser->batch->strings, text);
+        append(stream, parser->batch->strings, &text);
     } else if (scope == SCOPE_DATA) {
         parser->batch->landmarks.data_end = stream->offset;
     }

@@ -1,7 +1,6 @@
 /* A new workbook is saved as an opened one is: its cells are spliced into a file, the skeleton. */
 #include "xlsx/write/save.h"
 
-#include "base/system/parallel.h"
 #include "xlsx/appearance/skeleton.h"
 #include "xlsx/parts/chart_cache.h"
 #include "xlsx/parts/metadata.h"
@@ -10,9 +9,6 @@
 #include "xlsx/parts/table_write.h"
 #include "xlsx/parts/workbook_write.h"
 #include "xlsx/write/sheet_write.h"
-#include "xlsx/zip/pack.h"
-
-enum { PIECE_ROOM = 1 << 20, CELLS_WORTH_THREADS = 4096 };
 
 typedef struct Saver {
     Book *book;
@@ -26,14 +22,6 @@ typedef struct Saver {
     GArray *jobs;     /* a SheetJob for each sheet */
     GPtrArray *added; /* the Relationships of sheets added to an opened file */
 } Saver;
-
-typedef struct PieceTask {
-    const Saver *saver;
-    const SheetJob *job;
-    GArray *cuts; /* a reference */
-    guint piece;
-    Packed *result;
-} PieceTask;
 
 static SheetJob *job_of(const Saver *saver, int32_t sheet) {
     return &g_array_index(saver->jobs, SheetJob, sheet);
@@ -50,6 +38,7 @@ static bool survey_sheets(Saver *saver, GError **error) {
         if (sheet >= saver->first_new) {
             const int32_t stand_ins = is_new_workbook(saver) ? 0 : 1;
             job->xml = source_sheet(saver->skeleton, sheet - saver->first_new + stand_ins);
+            job->adopter = saver->source;
             if (!changes_of_new_sheet(&job->changes, saver->book, sheet, error)) {
                 return false;
             }
@@ -66,7 +55,10 @@ static bool survey_sheets(Saver *saver, GError **error) {
 
 static bool share_strings(Saver *saver, GError **error) {
     for (int32_t sheet = 0; sheet < book_sheet_count(saver->book); sheet++) {
-        shared_strings_gather(saver->strings, saver->book, sheet, &job_of(saver, sheet)->changes);
+        if (!shared_strings_gather(saver->strings, saver->book, sheet,
+                                   &job_of(saver, sheet)->changes, error)) {
+            return false;
+        }
     }
     saver->format.strings = saver->strings;
     return shared_strings_write(saver->strings, saver->edit, error);
@@ -113,16 +105,6 @@ static bool follow_changes(Saver *saver, GError **error) {
            (!all.formula_removed || package_edit_drop(saver->edit, "calcChain", error));
 }
 
-static void write_piece(size_t index, void *tasks) {
-    const PieceTask *task = &g_array_index((GArray *)tasks, PieceTask, index);
-    g_autoptr(GString) xml = g_string_sized_new(task->cuts->len > 2 ? PIECE_ROOM : 0);
-    sheet_write_piece(xml, task->job, task->cuts, task->piece);
-    if (!task->piece && task->job->sheet >= task->saver->first_new) {
-        source_adapt_namespace(task->saver->source, xml);
-    }
-    *task->result = pack_piece(xml->str, xml->len, task->piece + 2 == task->cuts->len);
-}
-
 static const char *part_of(const Saver *saver, const SheetJob *job) {
     if (job->sheet < saver->first_new || is_new_workbook(saver)) {
         return job->xml->part->name;
@@ -130,38 +112,12 @@ static const char *part_of(const Saver *saver, const SheetJob *job) {
     return ((const Relationship *)saver->added->pdata[job->sheet - saver->first_new])->part;
 }
 
-static void plan_pieces(const Saver *saver, const SheetJob *job, GArray *tasks) {
-    g_autoptr(GArray) cuts = sheet_plan_cuts(job);
-    GArray *pieces = pieces_new(cuts->len - 1);
-    package_edit_put(saver->edit, part_of(saver, job), pieces);
-    for (guint piece = 0; piece < pieces->len; piece++) {
-        const PieceTask task = {saver, job, g_array_ref(cuts), piece,
-                                &g_array_index(pieces, Packed, piece)};
-        g_array_append_val(tasks, task);
-    }
-}
-
-static void task_clear(void *task) {
-    g_array_unref(((PieceTask *)task)->cuts);
-}
-
-static void write_sheets(const Saver *saver) {
-    g_autoptr(GArray) tasks = g_array_new(false, false, sizeof(PieceTask));
-    g_array_set_clear_func(tasks, task_clear);
-    size_t cells = 0;
+static void put_sheets(const Saver *saver) {
     for (int32_t sheet = 0; sheet < book_sheet_count(saver->book); sheet++) {
-        const SheetJob *job = job_of(saver, sheet);
+        SheetJob *job = job_of(saver, sheet);
         if (job->changes.any) {
-            plan_pieces(saver, job, tasks);
-            cells += (size_t)job->xml->cells->len + job->changes.additions->len;
+            package_edit_put(saver->edit, part_of(saver, job), sheet_plan(job));
         }
-    }
-    if (cells >= CELLS_WORTH_THREADS) {
-        parallel_for(tasks->len, write_piece, tasks);
-        return;
-    }
-    for (guint i = 0; i < tasks->len; i++) {
-        write_piece(i, tasks);
     }
 }
 
@@ -175,12 +131,13 @@ static GBytes *edit_package(Saver *saver, GError **error) {
         !workbook_write(saver->source, edit, saver->book, saver->added, error)) {
         return NULL;
     }
-    write_sheets(saver);
+    put_sheets(saver);
     return package_edit_write(edit, error);
 }
 
 static void job_clear(void *job) {
     changes_clear(&((SheetJob *)job)->changes);
+    g_clear_pointer(&((SheetJob *)job)->cuts, g_array_unref);
 }
 
 GBytes *save_workbook(const Source *opened, const Appearance *appearance, GError **error) {

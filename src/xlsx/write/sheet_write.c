@@ -1,16 +1,30 @@
 #include "xlsx/write/sheet_write.h"
 
+#include "base/system/limits.h"
 #include "xlsx/read/entry_rules.h"
 
-enum { CELLS_PER_PIECE = 8192 };
+enum {
+    BYTES_PER_PIECE = 1 << 19,
+    BYTES_PER_VALUE = 16, /* these two are rough */
+    BYTES_PER_ADDITION = 48,
+    CELLS_AT_ONCE = 16,
+};
+
+/* A place between two rows, as indexes into the XML's rows and cells and the additions. */
+typedef struct Cut {
+    guint row, cell, addition;
+} Cut;
 
 typedef struct Writer {
-    GString *out;
+    Packer *packer;
+    GString *out; /* the packer's text */
     const SheetJob *job;
     const char *copied; /* how far the XML has been copied or passed over */
     Cut next;
     Chars prefix;   /* of the sheet's elements */
     GString *fresh; /* where new elements go to get the prefix; `out` itself if there is none */
+    Area fetched;
+    Cell cells[CELLS_AT_ONCE]; /* of that area */
 } Writer;
 
 static const Addition *addition_at(const SheetJob *job, guint index) {
@@ -49,26 +63,34 @@ static size_t cut_weight(Cut cut) {
     return (size_t)cut.row + cut.cell + cut.addition;
 }
 
-GArray *sheet_plan_cuts(const SheetJob *job) {
-    GArray *cuts = g_array_new(false, false, sizeof(Cut));
-    Cut cut = {0};
-    g_array_append_val(cuts, cut);
-    for (size_t weight = 0; row_at(job, cut.row) || addition_at(job, cut.addition);) {
-        if (cut_weight(cut) >= weight + CELLS_PER_PIECE) {
-            weight = cut_weight(cut);
-            g_array_append_val(cuts, cut);
-        }
-        cut = skip_row(job, cut);
-    }
-    return g_array_append_val(cuts, cut);
+/* About how many bytes are written before the cut. */
+static size_t cut_position(const SheetJob *job, Cut cut) {
+    const RowPlace *row = row_at(job, cut.row);
+    return (row ? row->tag_end : job->xml->size) + (size_t)cut.cell * BYTES_PER_VALUE +
+           (size_t)cut.addition * BYTES_PER_ADDITION;
 }
 
 static const char *xml_at(const Writer *writer, uint32_t offset) {
     return writer->job->xml->xml + offset;
 }
 
-static void copy_to(Writer *writer, const char *position) {
-    chars_append(writer->out, (Chars){writer->copied, position});
+/* The cells of a row are fetched several at a time, but not past the column `last`. */
+static inline const Cell *cell_at(Writer *writer, Address at, int32_t last) {
+    if (!area_holds(writer->fetched, at)) {
+        writer->fetched = area_of_cell(at);
+        writer->fetched.right = CLAMP(last, at.column, at.column + CELLS_AT_ONCE - 1);
+        book_row_cells(writer->job->format->book, &writer->fetched, writer->cells);
+    }
+    return &writer->cells[at.column - writer->fetched.left];
+}
+
+static inline void copy_to(Writer *writer, const char *position) {
+    const size_t length = (size_t)(position - writer->copied);
+    if (length < PACKER_STEP) {
+        bytes_append(writer->out, writer->copied, length);
+    } else {
+        packer_add(writer->packer, writer->copied, length);
+    }
     writer->copied = position;
 }
 
@@ -102,8 +124,9 @@ static void write_addition(Writer *writer, int32_t row_style) {
     const SheetJob *job = writer->job;
     const Addition *addition = addition_at(job, writer->next.addition++);
     const Address at = {job->sheet, addition->row, addition->column};
-    book_look_ahead(job->format->book, at);
-    const Cell cell = book_cell(job->format->book, at);
+    const Addition *following = addition_at(job, writer->next.addition + CELLS_AT_ONCE / 2);
+    const Cell cell =
+        *cell_at(writer, at, following && following->row == at.row ? LIMIT_COLUMNS : at.column);
     const int32_t style = style_of_addition(job, cell, at.column, row_style);
     GString *out = writer->fresh;
     char address[ADDRESS_TEXT_SIZE];
@@ -126,6 +149,7 @@ static void write_addition(Writer *writer, int32_t row_style) {
     cell_write_value(out, job->format, cell);
     APPEND_LITERAL(out, "</c>");
     flush_fresh(writer);
+    packer_drain(writer->packer);
 }
 
 /* The area that an array formula has come to fill, if the file gives another; else NULL. */
@@ -171,10 +195,9 @@ static void rewrite_tag(Writer *writer, const CellPlace *place, Cell cell, Addre
     APPEND_LITERAL(writer->out, ">");
 }
 
-static void update_cell(Writer *writer, const CellPlace *place, Address at) {
+static void update_cell(Writer *writer, const CellPlace *place, Address at, int32_t last) {
     const SheetJob *job = writer->job;
-    book_look_ahead(job->format->book, at);
-    const Cell cell = book_cell(job->format->book, at);
+    const Cell cell = *cell_at(writer, at, last);
     const Area *resized = resized_area(job, place, at);
     const bool orphan = is_orphan(job, place);
     if (!cell_differs(cell) && !resized && !orphan) {
@@ -219,7 +242,9 @@ static void write_old_row(Writer *writer, const RowPlace *row) {
             copy_to(writer, tag_ending_at(xml_at(writer, place->tag_end)).begin);
             write_addition(writer, style);
         }
-        update_cell(writer, place, (Address){job->sheet, row->row, place->column});
+        update_cell(writer, place, (Address){job->sheet, row->row, place->column},
+                    place[row->cell_count - 1 - i].column);
+        packer_drain(writer->packer);
     }
     while (adds_to_row(job, writer->next, row->row)) {
         copy_to(writer, MAX(writer->copied, xml_at(writer, row->cells_end)));
@@ -274,6 +299,10 @@ static void widen_dimension(Writer *writer) {
 
 static void write_head(Writer *writer) {
     const SheetJob *job = writer->job;
+    if (job->adopter) {
+        copy_to(writer, strchr(strstr(job->xml->xml, SPREADSHEET_NAMESPACE), '>'));
+        source_adapt_namespace(job->adopter, writer->out);
+    }
     if (job->changes.additions->len && job->xml->landmarks.dimension_tag_end) {
         widen_dimension(writer);
     }
@@ -290,12 +319,18 @@ static void write_tail(Writer *writer) {
     copy_to(writer, writer->job->xml->xml + writer->job->xml->size);
 }
 
-void sheet_write_piece(GString *out, const SheetJob *job, const GArray *cuts, guint piece) {
+static void write_piece(Packer *packer, guint piece, const void *data) {
+    const SheetJob *job = data;
+    const GArray *cuts = job->cuts;
     const Cut end = g_array_index(cuts, Cut, piece + 1);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    Writer writer = {.out = out, .job = job, .next = g_array_index(cuts, Cut, piece)};
+    Writer writer = {.packer = packer,
+                     .out = packer->text,
+                     .job = job,
+                     .next = g_array_index(cuts, Cut, piece),
+                     .fetched.bottom = -1};
     writer.prefix = tag_prefix(data_tag(&writer));
-    writer.fresh = chars_length(writer.prefix) ? scratch : out;
+    writer.fresh = chars_length(writer.prefix) ? scratch : writer.out;
     writer.copied = piece ? row_position(&writer, writer.next.row) : job->xml->xml;
     if (!piece) {
         write_head(&writer);
@@ -307,9 +342,29 @@ void sheet_write_piece(GString *out, const SheetJob *job, const GArray *cuts, gu
         } else {
             write_new_row(&writer);
         }
+        packer_drain(packer);
     }
     copy_to(&writer, row_position(&writer, end.row));
     if (piece + 2 == cuts->len) {
         write_tail(&writer);
     }
+}
+
+ArchivePart sheet_plan(SheetJob *job) {
+    job->cuts = g_array_new(false, false, sizeof(Cut));
+    Cut cut = {0};
+    g_array_append_val(job->cuts, cut);
+    for (size_t start = cut_position(job, cut);
+         row_at(job, cut.row) || addition_at(job, cut.addition);) {
+        if (cut_position(job, cut) >= start + BYTES_PER_PIECE) {
+            start = cut_position(job, cut);
+            g_array_append_val(job->cuts, cut);
+        }
+        cut = skip_row(job, cut);
+    }
+    g_array_append_val(job->cuts, cut);
+    return (ArchivePart){.size = cut_position(job, cut),
+                         .pieces = job->cuts->len - 1,
+                         .write = write_piece,
+                         .data = job};
 }

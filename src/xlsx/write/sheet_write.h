@@ -3,6 +3,7 @@
 #define CELLSOLVE_XLSX_WRITE_SHEET_WRITE_H
 
 #include "xlsx/write/cell_write.h"
+#include "xlsx/zip/pack.h"
 
 /* The numbers in the file of the styles that look_style gave, which count from `first`. */
 typedef struct StyleMap {
@@ -16,15 +17,11 @@ typedef struct SheetJob {
     Changes changes;
     const CellMarkup *format;
     const StyleMap *styles;
+    const Source *adopter; /* of a new sheet: the file that it goes into */
+    GArray *cuts;          /* where the pieces begin, and where the last ends */
 } SheetJob;
 
-/* A place between two rows, as indexes into the XML's rows and cells and the additions. */
-typedef struct Cut {
-    guint row, cell, addition;
-} Cut;
-
-/* The Cuts at which the pieces begin, and the one at which the last ends; the caller frees it. */
-GArray *sheet_plan_cuts(const SheetJob *job);
-void sheet_write_piece(GString *out, const SheetJob *job, const GArray *cuts, guint piece);
+/* Sets the job's cuts, for the caller to free. The result points to the job. */
+ArchivePart sheet_plan(SheetJob *job);
 
 #endif

@@ -1,6 +1,7 @@
 #include "xlsx/xml/xml_stream.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "xlsx/xml/known_tags.h"
 
 #include <libxml/parser.h>
@@ -260,6 +261,10 @@ bool xml_make_utf8(char **xml, size_t *size, GError **error) {
     g_autofree char *encoding = foreign_encoding((Chars){*xml, *xml + *size});
     if (!encoding) {
         return true;
+    }
+    /* A byte takes up to three in UTF-8, in a buffer that grows by doubling and is then copied. */
+    if (!memory_check(*size * 7, "changing its encoding", error)) {
+        return false;
     }
     size_t length = 0;
     g_autofree char *text =

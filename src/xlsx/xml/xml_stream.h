@@ -32,9 +32,8 @@ struct XmlStream {
     int depth;
     /* In `start`, where the tag's closing ">" or "/>" is; in `end`, just past the element. */
     uint32_t offset;
-    /* The rest is private. */
+    GError *error; /* a handler may set it, as xml_stream_fail does */
     XmlHandler handler;
-    GError *error;
 };
 
 /* Adds the tags that it meets to `known`, unless that is NULL. */

@@ -2,6 +2,7 @@
 
 #include "base/system/limits.h"
 #include "xlsx/xml/xml_stream.h"
+#include "xlsx/zip/growth.h"
 #include "xlsx/zip/unpack.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct Builder {
     Element *open, *previous; /* the innermost open element, and its last child */
     GString *text;
     int32_t count;
+    size_t claimed; /* of the arena */
 } Builder;
 
 static const char *keep(XmlTree *tree, Chars text) {
@@ -36,6 +38,12 @@ static void on_start(XmlStream *stream, const char *name, const XmlAttribute *at
                         LIMIT_XML_ELEMENTS);
         return;
     }
+    /* One element fits in the budget's reserve, so it is enough to ask afterwards, for the next. */
+    if (tree->arena.held > builder->claimed &&
+        !memory_check(tree->arena.held - builder->claimed, "its elements", &stream->error)) {
+        return;
+    }
+    builder->claimed = tree->arena.held;
     Element *element = ARENA_NEW(&tree->arena, Element, 1);
     *element = (Element){.name = keep(tree, chars_of(name)),
                          .attributes = keep_attributes(tree, attributes, count),
@@ -60,7 +68,8 @@ static void on_end(XmlStream *stream) {
 
 static void on_text(XmlStream *stream, Chars text) {
     const Builder *builder = stream->data;
-    if (!builder->previous) {
+    if (!builder->previous &&
+        growth_check(2 * builder->text->len, 2 * chars_length(text), "its text", &stream->error)) {
         chars_append(builder->text, text);
     }
 }

@@ -1,72 +1,36 @@
 #include "xlsx/zip/pack.h"
 
 #include "base/system/huge_pages.h"
+#include "base/system/limits.h"
+#include "base/system/parallel.h"
+#include "xlsx/zip/growth.h"
+#include "xlsx/zip/unpack.h"
 #include "xlsx/zip/zip_memory.h"
 
-#include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 #include <minizip/zip.h>
+#include <string.h>
 
 enum {
     FLAG_UTF8_NAME = 1 << 11,
     FIRST_DOS_DATE = 0x00210000, /* 1 January 1980, so that the bytes don't depend on the clock */
     MEMORY_LEVEL = 8,
-    HISTORY_BITS = 12, /* rows repeat their neighbours, so this packs both faster and tighter */
-    PACKING_STEP = 1 << 16,
+    MOST_HELD_BACK = 1 << 17, /* minizip's buffer, and a part's header */
+    RECORD_SIZE = 256,        /* of a part in the directory, without its name */
+    USUAL_PACKING_RATIO = 3,
+    BYTES_PER_THREAD = 1 << 18,
+    MEGABYTE = 1000000,
 };
 
 struct Archive {
     ZipMemory memory;
     zipFile zip;
-    bool failed;
+    size_t directory_size; /* at most */
+    GError *error;
 };
-
-typedef struct Deflater {
-    struct isal_zstream stream;
-    uint8_t work[ISAL_DEF_LVL1_MEDIUM];
-} Deflater;
-
-/* A full flush ends a piece on a byte, with no reference back, so pieces can simply be joined. */
-Packed pack_piece(const char *bytes, size_t size, bool last) {
-    g_autofree Deflater *deflater = g_new(Deflater, 1);
-    struct isal_zstream *stream = &deflater->stream;
-    isal_deflate_init(stream);
-    stream->level = 1;
-    stream->hist_bits = HISTORY_BITS;
-    stream->level_buf = deflater->work;
-    stream->level_buf_size = sizeof deflater->work;
-    stream->next_in = (uint8_t *)bytes;
-    Packed packed = {.size = size, .checksum = crc32_gzip_refl(0, (const uint8_t *)bytes, size)};
-    size_t unread = size;
-    do {
-        const size_t room = MIN(PACKING_STEP + size / 4, INT32_MAX);
-        const size_t offered = MIN(unread, INT32_MAX);
-        packed.bytes = g_realloc(packed.bytes, packed.packed_size + room);
-        stream->next_out = packed.bytes + packed.packed_size;
-        stream->avail_out = (uint32_t)room;
-        stream->avail_in = (uint32_t)offered;
-        stream->end_of_stream = last && offered == unread;
-        stream->flush = last ? NO_FLUSH : FULL_FLUSH;
-        isal_deflate(stream);
-        unread -= offered - stream->avail_in;
-        packed.packed_size += room - stream->avail_out;
-    } while (unread || !stream->avail_out);
-    packed.bytes = g_realloc(packed.bytes, packed.packed_size);
-    return packed;
-}
-
-static void packed_clear(void *piece) {
-    g_free(((Packed *)piece)->bytes);
-}
-
-GArray *pieces_new(size_t count) {
-    GArray *pieces = g_array_new(false, true, sizeof(Packed));
-    g_array_set_clear_func(pieces, packed_clear);
-    return g_array_set_size(pieces, (guint)count);
-}
 
 Archive *archive_new(size_t expected) {
     Archive *archive = g_new0(Archive, 1);
+    expected = growth_check(0, expected, "", NULL) ? expected : 0;
     archive->memory.written = g_string_sized_new(expected);
     pages_expect_filled(archive->memory.written->str, expected);
     zlib_filefunc64_def functions = zip_memory_functions(&archive->memory);
@@ -74,21 +38,46 @@ Archive *archive_new(size_t expected) {
     return archive;
 }
 
-static void begin_part(Archive *archive, const Part *part) {
-    const zip_fileinfo info = {.dosDate = part->dos_date};
-    archive->failed |=
-        zipOpenNewFileInZip4_64(archive->zip, part->name, &info, NULL, 0, NULL, 0, NULL,
-                                part->deflated ? Z_DEFLATED : 0, Z_DEFAULT_COMPRESSION, true,
-                                -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY, NULL, 0, 0,
-                                part->flags & FLAG_UTF8_NAME, part->size >= UINT32_MAX) != ZIP_OK;
+static void note_status(Archive *archive, int status) {
+    if (status != ZIP_OK && !archive->error) {
+        fail(&archive->error, FAILURE_FILE, "the zip archive can't be put together");
+    }
 }
 
-static void write_packed(Archive *archive, const uint8_t *bytes, size_t size) {
-    archive->failed |= size && zipWriteInFileInZip(archive->zip, bytes, (unsigned)size) != ZIP_OK;
+/* The room includes the directory's, so that the archive can always be closed. */
+static bool make_room(Archive *archive, size_t size) {
+    GString *written = archive->memory.written;
+    const size_t length = written->len,
+                 needed = length + size + MOST_HELD_BACK + archive->directory_size;
+    if (!archive->error && needed >= written->allocated_len &&
+        growth_check(0, needed, "the saved file", &archive->error)) {
+        g_string_truncate(g_string_set_size(written, needed), length);
+    }
+    return !archive->error;
+}
+
+static void begin_part(Archive *archive, const Part *part) {
+    const zip_fileinfo info = {.dosDate = part->dos_date};
+    archive->directory_size += RECORD_SIZE + strlen(part->name);
+    if (make_room(archive, 0)) {
+        note_status(archive,
+                    zipOpenNewFileInZip4_64(archive->zip, part->name, &info, NULL, 0, NULL, 0, NULL,
+                                            part->deflated ? Z_DEFLATED : 0, Z_DEFAULT_COMPRESSION,
+                                            true, -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY,
+                                            NULL, 0, 0, part->flags & FLAG_UTF8_NAME, false));
+    }
+}
+
+static void write_packed(Archive *archive, const void *bytes, size_t size) {
+    if (size && make_room(archive, size)) {
+        note_status(archive, zipWriteInFileInZip(archive->zip, bytes, (unsigned)size));
+    }
 }
 
 static void end_part(Archive *archive, const Part *part) {
-    archive->failed |= zipCloseFileInZipRaw64(archive->zip, part->size, part->checksum) != ZIP_OK;
+    if (!archive->error) {
+        note_status(archive, zipCloseFileInZipRaw64(archive->zip, part->size, part->checksum));
+    }
 }
 
 void archive_copy(Archive *archive, const Part *part) {
@@ -97,32 +86,100 @@ void archive_copy(Archive *archive, const Part *part) {
     end_part(archive, part);
 }
 
-void archive_add(Archive *archive, const char *name, const GArray *pieces) {
-    Part part = {.name = (char *)name,
-                 .dos_date = FIRST_DOS_DATE,
-                 .flags = g_str_is_ascii(name) ? 0 : FLAG_UTF8_NAME,
-                 .deflated = true};
-    for (guint i = 0; i < pieces->len; i++) {
-        const Packed *piece = &g_array_index(pieces, Packed, i);
-        part.size += piece->size;
-        part.checksum =
-            (uint32_t)crc32_combine(part.checksum, piece->checksum, (z_off_t)piece->size);
+GBytes *archive_finish(Archive *archive, GError **error) {
+    note_status(archive, zipClose(archive->zip, NULL));
+    GBytes *bytes = g_string_free_to_bytes(archive->memory.written);
+    if (archive->error) {
+        g_clear_pointer(&bytes, g_bytes_unref);
+        g_propagate_error(error, archive->error);
     }
-    begin_part(archive, &part);
-    for (guint i = 0; i < pieces->len; i++) {
-        const Packed *piece = &g_array_index(pieces, Packed, i);
-        write_packed(archive, piece->bytes, piece->packed_size);
-    }
-    end_part(archive, &part);
+    g_free(archive);
+    return bytes;
 }
 
-GBytes *archive_finish(Archive *archive, GError **error) {
-    const bool failed = zipClose(archive->zip, NULL) != ZIP_OK || archive->failed;
-    GBytes *bytes = g_string_free_to_bytes(archive->memory.written);
-    g_free(archive);
-    if (failed) {
-        g_clear_pointer(&bytes, g_bytes_unref);
-        fail(error, FAILURE_FILE, "the zip archive can't be put together");
+typedef struct Piece {
+    const ArchivePart *part;
+    guint number;
+} Piece;
+
+/* Each thread packs the next piece while others do the same, and waits for its turn to add it. */
+typedef struct Assembly {
+    GArray *pieces;
+    atomic_size_t pieces_taken;
+    atomic_bool failed;
+    Turnstile adding; /* guards the rest */
+    Archive *archive;
+    Part open; /* the new part, so far */
+} Assembly;
+
+static void pack_piece(Packer *packer, Piece piece) {
+    if (piece.part->copied) {
+        part_verify(piece.part->copied, &packer->error);
+        return;
     }
-    return bytes;
+    packer_begin(packer);
+    piece.part->write(packer, piece.number, piece.part->data);
+    packer_end(packer, piece.number + 1 == piece.part->pieces);
+}
+
+static void add_piece(Assembly *assembly, const Packer *packer, Piece piece) {
+    Archive *archive = assembly->archive;
+    Part *open = &assembly->open;
+    if (piece.part->copied) {
+        archive_copy(archive, piece.part->copied);
+        return;
+    }
+    if (piece.number == 0) {
+        *open = (Part){.name = (char *)piece.part->name,
+                       .dos_date = FIRST_DOS_DATE,
+                       .flags = g_str_is_ascii(piece.part->name) ? 0 : FLAG_UTF8_NAME,
+                       .deflated = true};
+        begin_part(archive, open);
+    }
+    open->size += packer->size;
+    open->checksum =
+        (uint32_t)crc32_combine(open->checksum, packer->checksum, (z_off_t)packer->size);
+    if (open->size > (uint64_t)LIMIT_UNPACKED_MEGABYTES * MEGABYTE && !archive->error) {
+        fail(&archive->error, FAILURE_LIMIT, "%s would unpack to more than the limit of %d MB",
+             open->name, LIMIT_UNPACKED_MEGABYTES);
+    }
+    write_packed(archive, packer->packed->str, packer->packed->len);
+    if (piece.number + 1 == piece.part->pieces) {
+        end_part(archive, open);
+    }
+}
+
+static void assemble(size_t thread G_GNUC_UNUSED, void *data) {
+    Assembly *assembly = data;
+    Archive *archive = assembly->archive;
+    Packer packer = packer_new();
+    for (size_t i; !assembly->failed &&
+                   (i = atomic_fetch_add(&assembly->pieces_taken, 1)) < assembly->pieces->len;) {
+        const Piece piece = g_array_index(assembly->pieces, Piece, i);
+        pack_piece(&packer, piece);
+        turnstile_enter(&assembly->adding, i);
+        if (!archive->error) {
+            archive->error = g_steal_pointer(&packer.error);
+            add_piece(assembly, &packer, piece);
+        }
+        assembly->failed = archive->error != NULL;
+        turnstile_leave(&assembly->adding);
+    }
+    packer_clear(&packer);
+}
+
+GBytes *archive_write(const ArchivePart *parts, size_t count, GError **error) {
+    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
+    size_t unpacked = 0, packed = 0;
+    for (const ArchivePart *part = parts; part < parts + count; part++) {
+        unpacked += part->copied ? part->copied->size : part->size;
+        packed += part->copied ? part->copied->packed_size : part->size / USUAL_PACKING_RATIO;
+        for (Piece piece = {part, 0}; piece.number < MAX(part->pieces, 1); piece.number++) {
+            g_array_append_val(pieces, piece);
+        }
+    }
+    Assembly assembly = {
+        .pieces = pieces, .adding = TURNSTILE_INITIALIZER, .archive = archive_new(packed)};
+    parallel_for(MIN(1 + unpacked / BYTES_PER_THREAD, parallel_threads()), assemble, &assembly);
+    return archive_finish(assembly.archive, error);
 }

@@ -1,19 +1,20 @@
-/* Deflates parts in independent pieces, and joins parts into a zip archive. */
+/* Joins parts into a zip archive. */
 #ifndef CELLSOLVE_XLSX_ZIP_PACK_H
 #define CELLSOLVE_XLSX_ZIP_PACK_H
 
 #include "xlsx/zip/package.h"
+#include "xlsx/zip/packer.h"
 
-typedef struct Packed {
-    uint8_t *bytes; /* owned */
-    size_t packed_size, size;
-    uint32_t checksum;
-} Packed;
-
-/* The pieces of a part may be packed in any order, on any threads. */
-Packed pack_piece(const char *bytes, size_t size, bool last);
-/* A list of `count` empty Packed pieces, which frees their bytes with itself. */
-GArray *pieces_new(size_t count);
+/* A part of a new archive: a copy of another archive's, or else new content in pieces. */
+typedef struct ArchivePart {
+    const char *name;
+    const Part *copied;
+    size_t size; /* roughly, before packing */
+    guint pieces;
+    /* Threads call it for several pieces at once. */
+    void (*write)(Packer *packer, guint piece, const void *data);
+    const void *data;
+} ArchivePart;
 
 typedef struct Archive Archive;
 
@@ -21,8 +22,10 @@ typedef struct Archive Archive;
 Archive *archive_new(size_t expected);
 /* Copies a part of another archive without unpacking it. */
 void archive_copy(Archive *archive, const Part *part);
-void archive_add(Archive *archive, const char *name, const GArray *pieces);
 /* Frees the archive and gives its bytes. */
 GBytes *archive_finish(Archive *archive, GError **error);
+
+/* A whole archive, packed on several threads. The checksums of copied parts are tested. */
+GBytes *archive_write(const ArchivePart *parts, size_t count, GError **error);
 
 #endif

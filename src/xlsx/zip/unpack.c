@@ -1,6 +1,7 @@
 #include "xlsx/zip/unpack.h"
 
 #include "base/system/huge_pages.h"
+#include "base/system/memory.h"
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
@@ -55,6 +56,9 @@ bool unpacker_step(Unpacker *unpacker, char *out, size_t count, GError **error) 
 }
 
 char *part_reserve(const Part *part, GError **error) {
+    if (!memory_check(part->size + 1, part->name, error)) {
+        return NULL;
+    }
     char *bytes = g_try_malloc(part->size + 1);
     if (!bytes) {
         fail(error, FAILURE_LIMIT, "there isn't enough memory to unpack %s", part->name);
