@@ -34,13 +34,16 @@ Document *document_new(void) {
 Document *document_open_bytes(GBytes *bytes, const char *name, GError **error) {
     Book *book = book_new();
     Source *source = source_read(bytes, book, error);
-    if (!source) {
+    if (source) {
+        links_read(source, book);
+        pivots_read(source, book);
+    }
+    if (!source || !package_check_shortages(source->package, 0, error)) {
         g_prefix_error(error, "%s: ", name);
+        source_free(source);
         book_free(book);
         return NULL;
     }
-    links_read(source, book);
-    pivots_read(source, book);
     book_set_path(book, name);
     book_set_format_reader(book, (FormatReader){source_cell_format, source});
     book_infer_region(book);

@@ -119,8 +119,7 @@ size_t group_space_length(const char *at, const char *end, GroupSpace *kind) {
 size_t folded_prefix_length(const char *at, const char *end, const char *word) {
     const char *start = at;
     for (; *word; word = g_utf8_next_char(word), at = g_utf8_next_char(at)) {
-        if (at >= end ||
-            g_unichar_tolower(g_utf8_get_char(at)) != g_unichar_tolower(g_utf8_get_char(word))) {
+        if (at >= end || !same_letter(at, word)) {
             return 0;
         }
     }

@@ -87,6 +87,14 @@ size_t group_space_length(const char *at, const char *end, GroupSpace *kind);
 /* Reads all of the region's word for TRUE or FALSE, in any letter case. */
 bool region_read_truth(Conventions conventions, const char *text, bool *truth);
 
+/* Whether two texts begin with the same character, in any letter case. */
+static inline bool same_letter(const char *a, const char *b) {
+    if (((guchar)*a | (guchar)*b) <= SCHAR_MAX) {
+        return *a == *b || (g_ascii_isalpha(*a) && (*a ^ *b) == 'a' - 'A');
+    }
+    return g_unichar_tolower(g_utf8_get_char(a)) == g_unichar_tolower(g_utf8_get_char(b));
+}
+
 /* The length of the start of the text that is `word` in any letter case, or 0. */
 size_t folded_prefix_length(const char *at, const char *end, const char *word);
 

@@ -275,7 +275,8 @@ static int32_t month_named(const char *word, const char *end, RegionId region) {
         const char *const forms[] = {names->months[NAME_FULL][i], names->months[NAME_SHORT][i],
                                      names->months_after_day[i]};
         for (size_t k = 0; k < (region > REGION_BRITAIN ? G_N_ELEMENTS(forms) : 1); k++) {
-            if (folded_prefix_length(forms[k], forms[k] + strlen(forms[k]), typed)) {
+            if (same_letter(forms[k], typed) &&
+                folded_prefix_length(forms[k], forms[k] + strlen(forms[k]), typed)) {
                 return i + 1;
             }
         }

@@ -124,11 +124,14 @@ static void put_sheets(const Saver *saver) {
 static GBytes *edit_package(Saver *saver, GError **error) {
     g_autoptr(PackageEdit) edit = package_edit_new(saver->source);
     saver->edit = edit;
+    const Package *package = saver->source->package;
+    const guint shortages = package->shortages;
     if (!survey_sheets(saver, error) ||
         (saver->skeleton &&
          !(is_new_workbook(saver) ? share_strings(saver, error) : adopt_sheets(saver, error))) ||
         !follow_changes(saver, error) ||
-        !workbook_write(saver->source, edit, saver->book, saver->added, error)) {
+        !workbook_write(saver->source, edit, saver->book, saver->added, error) ||
+        !package_check_shortages(package, shortages, error)) {
         return NULL;
     }
     put_sheets(saver);

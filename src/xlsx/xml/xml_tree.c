@@ -13,6 +13,7 @@ typedef struct Builder {
     GString *text;
     int32_t count;
     size_t claimed; /* of the arena */
+    bool lacks_memory;
 } Builder;
 
 static const char *keep(XmlTree *tree, Chars text) {
@@ -41,6 +42,7 @@ static void on_start(XmlStream *stream, const char *name, const XmlAttribute *at
     /* One element fits in the budget's reserve, so it is enough to ask afterwards, for the next. */
     if (tree->arena.held > builder->claimed &&
         !memory_check(tree->arena.held - builder->claimed, "its elements", &stream->error)) {
+        builder->lacks_memory = true;
         return;
     }
     builder->claimed = tree->arena.held;
@@ -67,33 +69,49 @@ static void on_end(XmlStream *stream) {
 }
 
 static void on_text(XmlStream *stream, Chars text) {
-    const Builder *builder = stream->data;
-    if (!builder->previous &&
-        growth_check(2 * builder->text->len, 2 * chars_length(text), "its text", &stream->error)) {
+    Builder *builder = stream->data;
+    if (builder->previous) {
+        return;
+    }
+    /* Twice, since it is copied into the tree. */
+    builder->lacks_memory =
+        !growth_check(2 * builder->text->len, 2 * chars_length(text), "its text", &stream->error);
+    if (!builder->lacks_memory) {
         chars_append(builder->text, text);
     }
 }
 
-static bool parse(XmlTree *tree, GError **error) {
+static bool is_limit(const GError *error) {
+    return g_error_matches(error, failure_domain(), FAILURE_LIMIT);
+}
+
+static XmlTree *read_part(const Part *part, const char *name, bool *lacks_memory, GError **error) {
     static const XmlHandler handler = {on_start, on_end, on_text};
+    g_autoptr(XmlTree) tree = g_new(XmlTree, 1);
+    *tree = (XmlTree){.xml = part_unpack(part, error), .size = part->size};
     g_autoptr(GString) text = g_string_new(NULL);
     Builder builder = {.tree = tree, .text = text};
-    return xml_make_utf8(&tree->xml, &tree->size, error) &&
-           xml_stream_parse((XmlInput){.body = {tree->xml, tree->xml + tree->size}}, &handler,
-                            &builder, NULL, error);
+    if (!tree->xml || !xml_make_utf8(&tree->xml, &tree->size, error)) {
+        *lacks_memory = is_limit(*error);
+    } else if (xml_stream_parse((XmlInput){.body = {tree->xml, tree->xml + tree->size}}, &handler,
+                                &builder, NULL, error)) {
+        return g_steal_pointer(&tree);
+    }
+    *lacks_memory |= builder.lacks_memory;
+    if (tree->xml) {
+        g_prefix_error(error, "%s: ", name);
+    }
+    return NULL;
 }
 
 XmlTree *xml_tree_read(const Package *package, const char *name, GError **error) {
     const Part *part = package_need(package, name, error);
-    char *xml = part ? part_unpack(part, error) : NULL;
-    if (!xml) {
-        return NULL;
-    }
-    XmlTree *tree = g_new(XmlTree, 1);
-    *tree = (XmlTree){.xml = xml, .size = part->size};
-    if (!parse(tree, error)) {
-        g_prefix_error(error, "%s: ", name);
-        g_clear_pointer(&tree, xml_tree_free);
+    GError *failure = NULL;
+    bool lacks_memory = false;
+    XmlTree *tree = part ? read_part(part, name, &lacks_memory, &failure) : NULL;
+    if (failure) {
+        ((Package *)package)->shortages += lacks_memory;
+        g_propagate_error(error, failure);
     }
     return tree;
 }

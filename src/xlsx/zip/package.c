@@ -160,7 +160,7 @@ static void part_free(void *data) {
 Package *package_open(GBytes *bytes, GError **error) {
     Package *package = g_new(Package, 1);
     *package = (Package){g_bytes_ref(bytes), g_ptr_array_new_with_free_func(part_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
     if (!read_directory(package, error) || !check_sizes(package, error)) {
         g_clear_pointer(&package, package_free);
     }
@@ -174,6 +174,11 @@ void package_free(Package *package) {
         g_bytes_unref(package->bytes);
         g_free(package);
     }
+}
+
+bool package_check_shortages(const Package *package, guint before, GError **error) {
+    return package->shortages == before ||
+           fail(error, FAILURE_LIMIT, "there isn't memory for its links, pivot tables or charts");
 }
 
 char *part_key(const char *name) {

@@ -4,6 +4,7 @@
 
 #include "base/system/failure.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 typedef struct Part {
@@ -19,11 +20,16 @@ typedef struct Package {
     GBytes *bytes;
     GPtrArray *parts; /* in the archive's order */
     GHashTable *by_key;
+    atomic_uint shortages; /* how often a part couldn't be read for lack of memory */
 } Package;
 
 /* Reads the directory; takes a reference to the bytes. */
 Package *package_open(GBytes *bytes, GError **error);
 void package_free(Package *package);
+
+/* Callers pass over a damaged part that they can do without, but must not over a sound one that
+ * didn't fit in memory. This fails if there have been more such shortages than `before`. */
+bool package_check_shortages(const Package *package, guint before, GError **error);
 
 /* What tells parts apart: no letter case, %-escapes or kind of slash. The caller frees it. */
 char *part_key(const char *name);
