@@ -2,6 +2,7 @@
 #include "jobs/job.h"
 
 #include "jobs/ranges.h"
+#include "learn/svm/svm_saved.h"
 #include "sheet/recalc/calculate.h"
 #include "solver/explain/freshness.h"
 #include "solver/explain/model_excel.h"
@@ -148,7 +149,7 @@ static bool calculate_within(Book *book, Monitor *monitor, double seconds, GErro
 }
 
 static Report *run_solve(const JobCall *call, GError **error) {
-    SolveSettings settings = {0};
+    SolveSettings settings = {.own_method = svm_solve_saved};
     if (!settings_from_options(call->options, &settings, error)) {
         return NULL;
     }

@@ -19,10 +19,18 @@ enum { SAVED_FORMAT = 2 };
 #define SAVED_SPREADS "model_spreads"
 #define SAVED_MARGIN "svm_margin"
 #define SAVED_FAILURES "failed_checks"
+/* Only where the sheet Support is. */
+#define SAVED_LAMBDA "model_lambdas"
+#define SAVED_SIGNS "model_signs"
+#define SAVED_CAPS "model_caps"
+#define SAVED_OBJECTIVE "model_objective"
+#define SAVED_BALANCE "model_balance"
 
 /* In the order of KernelKind, and ending with NULL; also the values of --kernel. */
 extern const char *const KERNEL_NAMES[];
 
+/* Whether the workbook has this name for some cells, and which. */
+bool saved_find_name(Book *book, const char *name, Area *area);
 /* Defines a hidden name that stands for a word. */
 void saved_define_word(Layout *layout, const char *name, const char *word);
 /* Marks the workbook's kind and format, and names the Data sheet's headers if it has one. */

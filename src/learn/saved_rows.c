@@ -19,20 +19,6 @@ typedef struct Rows {
     bool failing;     /* the workbook's checks failed when it was saved */
 } Rows;
 
-static bool find_name(Book *book, const char *name, Area *area) {
-    if (!book_find_name(book, name, WHOLE_BOOK)) {
-        return false;
-    }
-    Arena arena = {0};
-    const Reference *reference = book_resolve(book, name, 0, &arena, NULL);
-    const bool found = reference != NULL;
-    if (found) {
-        *area = reference->areas[0];
-    }
-    arena_clear(&arena);
-    return found;
-}
-
 static void take_area(Rows *rows, Area area) {
     const Area header = rows->header;
     if (area.sheet != header.sheet) {
@@ -78,8 +64,8 @@ static bool find_rows(Book *book, Rows *rows) {
     Area failures;
     *rows = (Rows){0};
     if (!book_find_name(book, SAVED_KIND, WHOLE_BOOK) ||
-        !find_name(book, SAVED_FEATURES, &rows->header) ||
-        !find_name(book, SAVED_FAILURES, &failures)) {
+        !saved_find_name(book, SAVED_FEATURES, &rows->header) ||
+        !saved_find_name(book, SAVED_FAILURES, &failures)) {
         return false;
     }
     const Value count = book_value(book, area_corner(failures));
@@ -167,7 +153,7 @@ static bool has_class(Book *book, Address label, Area class) {
 
 bool saved_is_against_rest(Book *book) {
     Area negative; /* a formula then makes up its name */
-    return find_name(book, SAVED_NEGATIVE, &negative) &&
+    return saved_find_name(book, SAVED_NEGATIVE, &negative) &&
            book_cell(book, area_corner(negative)).formula != 0;
 }
 
@@ -201,11 +187,11 @@ static bool check_labels(Book *book, Area labels, GError **error) {
     Area positive;
     Area negative;
     Area classes;
-    if (find_name(book, SAVED_CLASSES, &classes)) {
+    if (saved_find_name(book, SAVED_CLASSES, &classes)) {
         return check_several_labels(book, labels, classes, error);
     }
-    if (!find_name(book, SAVED_POSITIVE, &positive) ||
-        !find_name(book, SAVED_NEGATIVE, &negative)) {
+    if (!saved_find_name(book, SAVED_POSITIVE, &positive) ||
+        !saved_find_name(book, SAVED_NEGATIVE, &negative)) {
         return true;
     }
     const bool against_rest = saved_is_against_rest(book);
@@ -230,7 +216,7 @@ static bool check_labels(Book *book, Area labels, GError **error) {
 /* With any other γ or degree, K is no kernel, and the checks would prove nothing. */
 static bool check_setting(Book *book, const char *name, bool whole, GError **error) {
     Area cell;
-    if (!find_name(book, name, &cell)) {
+    if (!saved_find_name(book, name, &cell)) {
         return true;
     }
     const Value value = current_value(book, area_corner(cell));

@@ -2,6 +2,7 @@
 #ifndef CELLSOLVE_SOLVER_SOLUTION_H
 #define CELLSOLVE_SOLVER_SOLUTION_H
 
+#include "base/system/progress.h"
 #include "optim/outcome.h"
 #include "solver/model/model.h"
 
@@ -14,14 +15,23 @@ typedef enum SolveFlag {
     SOLVE_LOCALLY = 1 << 3,     /* seek no proof once there is a local optimum */
 } SolveFlag;
 
+typedef struct Solution Solution;
+typedef struct SolveSettings SolveSettings;
+
+/* Solves a model that it knows without reading its formulas. True if it took the model, and then it
+ * has filled in the solution or set the error. */
+typedef bool (*OwnMethod)(const Model *model, Book *book, const SolveSettings *settings,
+                          Monitor *monitor, Solution *solution, GError **error);
+
 /* All zeros is the default. */
-typedef struct SolveSettings {
+struct SolveSettings {
     unsigned flags;          /* SolveFlag bits */
     const char *method;      /* the name of the only one to try; NULL for all that suit the model */
     double seconds;          /* the time limit as given, which scales the work of a search; or 0 */
     const char *export_path; /* where to write the model first; or NULL */
     double gap;              /* a search may end once it is within this share of the bound */
-} SolveSettings;
+    OwnMethod own_method;    /* tried first; or NULL */
+};
 
 typedef enum ModelClass {
     CLASS_LINEAR,
@@ -81,7 +91,7 @@ typedef struct MethodAttempt {
     double seconds;
 } MethodAttempt;
 
-typedef struct Solution {
+struct Solution {
     Outcome outcome;
     ModelClass class;
     bool has_integers;
@@ -100,7 +110,7 @@ typedef struct Solution {
     size_t attempt_count;
     MethodAttempt *attempts;
     double extract_seconds, solve_seconds;
-} Solution;
+};
 
 void solution_free(Solution *solution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Solution, solution_free)

@@ -18,12 +18,16 @@ static const char *scaled(const SvmJob *job, const char *value, int feature) {
 static const char *grid_score(const SvmJob *job) {
     const char *across = scaled(job, "{grid_x[,c]}", 0);
     const char *up = scaled(job, "{grid_y[r]}", 1);
-    const char *kernel = layout_printf(job->layout,
-                                       job->svm.kernel.kind == KERNEL_RBF
-                                           ? "EXP(-{gamma}*(({x[,0]}-%s)^2+({x[,1]}-%s)^2))"
-                                           : "({gamma}*({x[,0]}*%s+{x[,1]}*%s)+1)^{degree}",
-                                       across, up);
-    return layout_printf(job->layout, "IF({flat},{flat_score},SUMPRODUCT({lambda_t},%s)+{w0})",
+    const bool gathered = svm_gathers_support(job);
+    const char *first = gathered ? svm_support_part(job, "support_x", 0, 0) : "{x[,0]}";
+    const char *second = gathered ? svm_support_part(job, "support_x", 1, 1) : "{x[,1]}";
+    const char *kernel =
+        layout_printf(job->layout,
+                      job->svm.kernel.kind == KERNEL_RBF ? "EXP(-{gamma}*((%s-%s)^2+(%s-%s)^2))"
+                                                         : "({gamma}*(%s*%s+%s*%s)+1)^{degree}",
+                      first, across, second, up);
+    return layout_printf(job->layout, "IF({flat},{flat_score},SUMPRODUCT(%s,%s)+{w0})",
+                         gathered ? svm_support_part(job, "support_weight", 0, 0) : "{lambda_t}",
                          kernel);
 }
 

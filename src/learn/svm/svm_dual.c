@@ -110,9 +110,14 @@ static void add_multipliers(const SvmJob *job, Page *page, const double *multipl
                     (Item){"C × weight", "cap",
                            .formula = "{C}*IF({own_t[r]}=1,{class_weight[0]},{class_weight[1]})"});
     }
+    if (svm_gathers_support(job)) {
+        svm_add_support_count(job, page);
+    }
     if (!job->full_table && !svm_is_linear(job)) {
-        page_column(page, (Item){"Σ λⱼtⱼ K(x, xⱼ)", "kernel_sums",
-                                 .formula = svm_kernel_sum(job, "{x[r]}")});
+        page_column(
+            page,
+            (Item){"Σ λⱼtⱼ K(x, xⱼ)", "kernel_sums",
+                   .formula = svm_gathers_support(job) ? NULL : svm_kernel_sum(job, "{x[r]}")});
     }
 }
 
@@ -300,13 +305,24 @@ Model *svm_store_model(const SvmJob *job, int32_t sheet, const char *objective,
         model_add_constraint(model, multipliers, RELATION_AT_MOST, layout_reference(layout, "C"));
     }
     model_store(model, layout_book(layout));
+    if (svm_gathers_support(job)) {
+        layout_name(layout, variables, SAVED_LAMBDA, true);
+        layout_name(layout, svm_has_several(job) ? "all_t" : "own_t", SAVED_SIGNS, true);
+        layout_name(layout, objective, SAVED_OBJECTIVE, true);
+        layout_name(layout, balance, SAVED_BALANCE, true);
+        if (svm_is_weighted(job)) {
+            layout_name(layout, "cap", SAVED_CAPS, true);
+        }
+    }
     return model;
 }
 
 Page svm_open_dual(const SvmJob *job, const char *note) {
     const char *how = job->svm.rows * job->pair_count <= EXCEL_SOLVER_VARIABLES
-                          ? "choose Data ▸ Solver on this sheet, or run cellsolve solve"
-                          : "run cellsolve solve: Excel's own Solver takes only 200 variables";
+                          ? "choose Data ▸ Solver on this sheet in Excel, or Tools ▸ Solve with "
+                            "cellsolve in LibreOffice, or run cellsolve solve"
+                          : "choose Tools ▸ Solve with cellsolve in LibreOffice, or run cellsolve "
+                            "solve: Excel's own Solver takes only 200 variables";
     return page_open(job->layout, "Dual", "The dual problem",
                      layout_printf(job->layout, "%s To solve, %s.", note, how));
 }
@@ -321,6 +337,8 @@ Model *svm_lay_out_dual(const SvmJob *job, const double *multipliers) {
     add_weights(job, &page);
     if (job->full_table) {
         lay_out_tables(job);
+    } else if (svm_gathers_support(job)) {
+        svm_lay_out_support(job, "kernel_sums");
     }
     return svm_store_model(job, page.sheet, "L", "lambda", "balance");
 }

@@ -4,6 +4,7 @@
 #ifndef CELLSOLVE_LEARN_SVM_SVM_JOB_H
 #define CELLSOLVE_LEARN_SVM_SVM_JOB_H
 
+#include "base/system/limits.h"
 #include "layout/plot.h"
 #include "learn/svm/training.h"
 #include "optim/svm/platt.h"
@@ -54,6 +55,11 @@ static inline bool svm_has_several(const SvmJob *job) {
     return job->classes.count > 2;
 }
 
+/* Whether the workbook works out the kernel against the support vectors alone. */
+static inline bool svm_gathers_support(const SvmJob *job) {
+    return !svm_is_linear(job) && job->svm.rows > LIMIT_PRODUCT_ROWS;
+}
+
 static inline bool svm_is_tuned(const SvmJob *job) {
     return job->validation.grid.cost_count * job->validation.grid.gamma_count > 1;
 }
@@ -85,6 +91,15 @@ void svm_add_ones(const SvmJob *job, Page *page);
 /* The last three are symbols. The caller frees the model. */
 Model *svm_store_model(const SvmJob *job, int32_t sheet, const char *objective,
                        const char *variables, const char *balance);
+
+/* svm_support.c, for a job that svm_gathers_support. */
+
+/* Adds to the table on Dual the columns that the sheet Support reads. */
+void svm_add_support_count(const SvmJob *job, Page *page);
+/* Lays that sheet out, and fills the area with this symbol with Σ λt K for each row and pair. */
+void svm_lay_out_support(const SvmJob *job, const char *sums);
+/* A template for the rows in use of some columns of support_x or support_weight. */
+const char *svm_support_part(const SvmJob *job, const char *symbol, int first, int last);
 
 /* svm_pairs.c, for several classes. A symbol such as all_lambda holds every pair's lambda. */
 

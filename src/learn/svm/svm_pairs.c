@@ -65,7 +65,8 @@ static void add_kernel_sums(const SvmJob *job, Page *page) {
         job, page,
         (Item){"Σ λⱼtⱼ K", "all_sums",
                .formula = job->full_table ? "SUMPRODUCT({all_lambda_t[,c]},{K[,r]})" : NULL});
-    for (size_t row = 0; !job->full_table && row < job->svm.rows; row++) {
+    for (size_t row = 0; !job->full_table && !svm_gathers_support(job) && row < job->svm.rows;
+         row++) {
         const char *kernel = svm_kernel_column(job, layout_printf(layout, "{x[%zu]}", row));
         layout_fill_array(layout, part_rows(sums, row, 1),
                           layout_printf(layout, "MMULT(TRANSPOSE(%s),{all_lambda_t})", kernel));
@@ -94,6 +95,9 @@ static void add_multipliers(const SvmJob *job, Page *page, bool solved) {
     if (svm_is_weighted(job)) {
         page_column(page,
                     (Item){"C × weight", "cap", .formula = "{C}*INDEX({class_weight},{own_t[r]})"});
+    }
+    if (svm_gathers_support(job)) {
+        svm_add_support_count(job, page);
     }
     if (!svm_is_linear(job)) {
         add_kernel_sums(job, page);
@@ -153,6 +157,8 @@ static void lay_out_dual(const SvmJob *job, bool solved) {
     add_weights(job, &page);
     if (job->full_table && !svm_is_linear(job)) {
         svm_lay_out_kernel(job);
+    } else if (svm_gathers_support(job)) {
+        svm_lay_out_support(job, "all_sums");
     }
     model_free(svm_store_model(job, page.sheet, "total_L", "all_lambda", "all_balance"));
 }

@@ -123,8 +123,11 @@ void svm_lay_out_pairs_result(const SvmJob *job, Page *front) {
     add_pairs(job, front);
     confusion_lay_out(front, "{actual}", "{predicted}");
     add_trial(job, front);
-    page_heading(front, "How it is worked out",
-                 "Read the sheets in order: Data, Dual, one for each pair, Votes, Proof.");
+    page_heading(
+        front, "How it is worked out",
+        layout_printf(job->layout,
+                      "Read the sheets in order: Data, Dual, %sone for each pair, Votes, Proof.",
+                      svm_gathers_support(job) ? "Support, " : ""));
     if (svm_is_linear(job)) {
         lay_out_weights(job);
     }

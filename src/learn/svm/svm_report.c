@@ -371,8 +371,8 @@ void svm_report(const SvmJob *job, Report *report) {
     svm_note_scales(job, report);
     const PairSvm *unsolved = svm_unsolved_pair(job);
     if (!job->solving) {
-        report_line(report, "Not solved: every λ is 2. Open the sheet Dual and run Solver, or use "
-                            "`cellsolve solve`.");
+        report_line(report, "Not solved: every λ is 2. The top of the sheet Dual says how to solve "
+                            "in Excel or LibreOffice; or use `cellsolve solve`.");
     } else if (unsolved && unsolved->result.outcome == OUTCOME_INFEASIBLE) {
         report_conflicts(job, unsolved, report);
     } else if (unsolved) {

@@ -32,8 +32,8 @@ void svm_add_banner(Page *page, const char *verdict) {
         page, "svm", "SUM({gaps})",
         layout_printf(page->layout,
                       "IF({wrong_settings}>0,\"FAILS: a setting on the sheet Data, Dual or Proof "
-                      "is out of range.\",IF({failures}>0,\"FAILS: λ does not fit the data. Run "
-                      "Solver on the sheet Dual, or cellsolve solve.\",%s))",
+                      "is out of range.\",IF({failures}>0,\"FAILS: λ does not fit the data. "
+                      "Solve again, as the top of the sheet Dual explains.\",%s))",
                       verdict));
 }
 
@@ -193,8 +193,8 @@ void svm_lay_out_result(const SvmJob *job, Page *front) {
     }
     add_trial(job, front);
     add_vectors(job, front, listed);
+    const char *support = svm_gathers_support(job) ? "Support, " : "";
     page_heading(front, "How it is worked out",
-                 job->full_table
-                     ? "Read the sheets in order: Data, Dual, the tables behind L, Scores, Proof."
-                     : "Read the sheets in order: Data, Dual, Scores, Proof.");
+                 layout_printf(layout, "Read the sheets in order: Data, Dual, %sScores, Proof.",
+                               job->full_table ? "the tables behind L, " : support));
 }

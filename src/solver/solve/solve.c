@@ -118,14 +118,17 @@ Solution *model_solve(const Model *model, Book *book, SolveSettings settings, Mo
                    .gap = NAN,
                    .max_violation = NAN};
     g_autoptr(GError) fault = NULL;
-    Instance *instance = instance_new(model, book, solution, monitor, &fault);
-    solution->extract_seconds = seconds_since(began);
-    if (instance) {
-        solve_instance(instance, settings, monitor, &fault);
-    } else if (!fault) {
-        explain_unread(solution);
+    if (!settings.own_method ||
+        !settings.own_method(model, book, &settings, monitor, solution, &fault)) {
+        Instance *instance = instance_new(model, book, solution, monitor, &fault);
+        solution->extract_seconds = seconds_since(began);
+        if (instance) {
+            solve_instance(instance, settings, monitor, &fault);
+        } else if (!fault) {
+            explain_unread(solution);
+        }
+        instance_free(instance);
     }
-    instance_free(instance);
     book_calculate(book, NULL);
     solution->solve_seconds = seconds_since(began) - solution->extract_seconds;
     if (fault) {
