@@ -9,6 +9,7 @@
 #include "xlsx/caches/links_read.h"
 #include "xlsx/caches/pivots_read.h"
 #include "xlsx/parts/pivots.h"
+#include "xlsx/parts/stale_marks.h"
 #include "xlsx/read/entry_rules.h"
 #include "xlsx/read/styles_read.h"
 #include "xlsx/write/save.h"
@@ -21,7 +22,8 @@ struct Document {
     Source *source; /* NULL for a new workbook */
     char *name;     /* of its file */
     char *origin;
-    GBytes *on_disk; /* what the origin held when it was last read or written */
+    GArray *stale_pivots; /* the Areas of those that were stale when it was saved; or NULL */
+    GBytes *on_disk;      /* what the origin held when it was last read or written */
 };
 
 Document *document_new(void) {
@@ -52,6 +54,7 @@ Document *document_open_bytes(GBytes *bytes, const char *name, GError **error) {
     const int32_t styles = MAX((int32_t)source->format_kinds->len, 1);
     *document = (Document){book, appearance_new(book, styles), source, .name = g_strdup(name),
                            .on_disk = g_bytes_ref(bytes)};
+    document->stale_pivots = stale_marks_read(source, book);
     return document;
 }
 
@@ -72,6 +75,7 @@ void document_free(Document *document) {
         book_free(document->book);
         g_free(document->name);
         g_free(document->origin);
+        g_clear_pointer(&document->stale_pivots, g_array_unref);
         g_clear_pointer(&document->on_disk, g_bytes_unref);
         g_free(document);
     }
@@ -139,6 +143,11 @@ void document_add_stale_pivots(const Document *document, Book *book, Outdated *o
             "is the pivot table \"%s\", whose data has changed; only Excel can refresh it",
             pivot->name);
         outdated_add(outdated, pivot->area, cause);
+    }
+    for (guint i = 0; document->stale_pivots && i < document->stale_pivots->len; i++) {
+        outdated_add(outdated, g_array_index(document->stale_pivots, Area, i),
+                     "is a pivot table whose data changed before the file was saved; only Excel "
+                     "can refresh it");
     }
 }
 

@@ -98,6 +98,17 @@ TEST(an_iteration_is_stale_only_while_it_does_not_converge) {
     assert_contains(run->out, "didn't converge");
 }
 
+/* As another program would, it drops the comment that lists the stale cells. */
+static void save_as_refreshed(const char *from, const char *to) {
+    g_autoptr(Run) run =
+        run_shell("python3 -c 'import re, zipfile\n"
+                  "with zipfile.ZipFile(\"%s\") as old, zipfile.ZipFile(\"%s\", \"w\") as new:\n"
+                  "    for name in old.namelist():\n"
+                  "        new.writestr(name, re.sub(b\"<!--.*-->\", b\"\", old.read(name)))'",
+                  from, to);
+    assert_exit(run, 0);
+}
+
 /* Each is the entries that the file is made with, an edit, and the cell that the macro reads. */
 static const char *const SPILL_EDITS[][3] = {
     {"--set A9=1", "'A1==SEQUENCE(3)'", "A2"},
@@ -110,7 +121,8 @@ TEST_EACH(a_macro_is_stale_when_a_spill_under_it_changes, G_N_ELEMENTS(SPILL_EDI
     g_autofree char *rows =
         g_strdup_printf("<row><c r='C1'><f>Macro(%s)</f><v>7</v></c></row>", SPILL_EDITS[_i][2]);
     write_recipe("a.xlsx", &(Recipe){.rows = rows});
-    g_autoptr(Run) made = run_shell("cellsolve calc a.xlsx %s -o b.xlsx", SPILL_EDITS[_i][0]);
+    g_autoptr(Run) made = run_shell("cellsolve calc a.xlsx %s -o made.xlsx", SPILL_EDITS[_i][0]);
+    save_as_refreshed("made.xlsx", "b.xlsx");
     g_autoptr(Run) aside = run_shell("cellsolve trace b.xlsx C1 --set F1=1");
     assert_exit(aside, 0);
     g_autoptr(Run) run = run_shell("cellsolve calc b.xlsx --set %s --json", SPILL_EDITS[_i][1]);
@@ -232,5 +244,38 @@ TEST(a_fit_is_not_saved_over_its_data) {
     g_autoptr(Run) run = run_shell("cat data");
     ck_assert_str_eq(run->out, "x,t\n0,-1\n1,1\n");
     cellsolve_report_free(report);
+    cellsolve_book_free(book);
+}
+
+/* Frees the book. */
+static CellsolveBook *save_and_open(CellsolveBook *book) {
+    size_t size = 0;
+    const void *bytes = cellsolve_save_memory(book, &size, NULL);
+    CellsolveBook *again = cellsolve_open_memory(bytes, size, NULL, NULL);
+    ck_assert_ptr_nonnull(again);
+    cellsolve_book_free(book);
+    return again;
+}
+
+TEST(what_was_stale_when_saved_is_stale_when_opened) {
+    write_plan();
+    CellsolveBook *book = open_plan();
+    ck_assert(cellsolve_set(book, "A9", "1", NULL));
+    book = save_and_open(book);
+    ck_assert_ptr_null(cellsolve_stale_note(book, 0));
+
+    ck_assert(cellsolve_set(book, "A1", "2", NULL));
+    book = save_and_open(save_and_open(book));
+    ck_assert(!cellsolve_get_text(book, "D1", NULL) && cellsolve_get_text(book, "B2", NULL));
+    ck_assert(cellsolve_set(book, "A2", "6", NULL));
+    book = save_and_open(book);
+    assert_contains(cellsolve_stale_note(book, 0), "Sheet1!C1 calls");
+    assert_contains(cellsolve_stale_note(book, 1), "Sheet1!F1:G4 is a pivot table");
+    ck_assert_ptr_null(cellsolve_stale_note(book, 2));
+
+    ck_assert(cellsolve_set(book, "C1", "3", NULL));
+    book = save_and_open(book);
+    ck_assert_str_eq(cellsolve_get_text(book, "D1", NULL), "6");
+    ck_assert_ptr_null(cellsolve_get_text(book, "B2", NULL));
     cellsolve_book_free(book);
 }

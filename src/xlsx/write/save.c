@@ -5,6 +5,7 @@
 #include "xlsx/parts/chart_cache.h"
 #include "xlsx/parts/metadata.h"
 #include "xlsx/parts/pivots.h"
+#include "xlsx/parts/stale_marks.h"
 #include "xlsx/parts/styles.h"
 #include "xlsx/parts/table_write.h"
 #include "xlsx/parts/workbook_write.h"
@@ -97,6 +98,7 @@ static bool follow_changes(Saver *saver, GError **error) {
     if (all.any) {
         charts_refresh(saver->source, saver->edit, saver->book, is_new_workbook(saver));
         pivots_mark_stale(saver->source, saver->edit, saver->book);
+        stale_marks_write(saver->source, saver->edit, saver->book);
     }
     if (all.spill_added) {
         saver->format.dynamic_mark = metadata_dynamic_mark(saver->source, saver->edit, error);

@@ -1,6 +1,8 @@
 /* Edits to an XmlTree, and its text with them. */
 #include "xlsx/xml/xml_tree.h"
 
+#include <string.h>
+
 struct ElementEdit {
     const char *before, *replacement, *tag, *appended; /* each may be NULL */
 };
@@ -24,6 +26,12 @@ static void extend(XmlTree *tree, const char **text, const Element *parent, cons
 
 void xml_append(XmlTree *tree, Element *parent, const char *elements) {
     extend(tree, &edit_of(tree, parent)->appended, parent, elements);
+}
+
+void xml_replace_ending(XmlTree *tree, size_t length, const char *text) {
+    edit_of(tree, tree->root);
+    tree->size -= length;
+    tree->ending = arena_string(&tree->arena, text, strlen(text));
 }
 
 void xml_insert(XmlTree *tree, Element *parent, const char *const *earlier, const char *elements) {
@@ -114,4 +122,5 @@ void xml_tree_render(const XmlTree *tree, GString *out) {
     chars_append(out, (Chars){tree->xml, tree->root->tag.begin});
     element_render(tree->root, out);
     chars_append(out, (Chars){tree->root->end, tree->xml + tree->size});
+    g_string_append(out, tree->ending ? tree->ending : "");
 }

@@ -23,6 +23,7 @@ typedef struct XmlTree {
     Element *root;
     char *xml;
     size_t size;
+    const char *ending; /* is rendered after the text; may be NULL */
     Arena arena;
 } XmlTree;
 
@@ -58,6 +59,8 @@ void xml_insert(XmlTree *tree, Element *parent, const char *const *earlier, cons
 int32_t xml_extend_list(XmlTree *tree, const char *name, const char *const *earlier,
                         const char *entries, int32_t count);
 void xml_replace(XmlTree *tree, Element *element, const char *elements);
+/* Replaces the part's last bytes, which must lie after the root. */
+void xml_replace_ending(XmlTree *tree, size_t length, const char *text);
 /* A value of NULL removes it. */
 void xml_set_attribute(XmlTree *tree, Element *element, const char *name, const char *value);
 void xml_set_index(XmlTree *tree, Element *element, const char *name, int32_t value);
