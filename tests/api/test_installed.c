@@ -25,7 +25,7 @@ TEST(the_c_example_of_the_docs_runs) {
 TEST(the_library_exports_just_what_the_header_declares) {
     g_autoptr(Run) run = run_shell(
         INSTALL "nm -D --defined-only \"$lib/libcellsolve.so.0\" | cut -d ' ' -f 3 | sort > got\n"
-                "grep -o 'cellsolve_[a-z_]*(' \"$(find root -name cellsolve.h)\" | tr -d '(' | "
+                "grep -o 'cellsolve_[a-z0-9_]*(' \"$(find root -name cellsolve.h)\" | tr -d '(' | "
                 "sort -u | diff - got");
     assert_exit(run, 0);
 }

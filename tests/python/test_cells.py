@@ -154,5 +154,9 @@ class Books(InScratch):
                     book[cells] = value
                 except MemoryError as error:
                     print(type(error).__name__, book.extent())
+            book["A1"] = cellsolve.Formula("=SEQUENCE(1000000,7)")
+            print(book.stale)
             """
-        self.assertEqual(subprocess.check_output([sys.executable, "-c", script], text=True), "OutOfMemoryError (0, 0)\n" * 6)
+        *filled, spilled = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+        self.assertEqual(filled, ["OutOfMemoryError (0, 0)"] * 6)
+        self.assertIn("needs more memory", spilled)

@@ -1,6 +1,7 @@
 """numpy arrays and pandas frames."""
 import unittest
 from datetime import date, datetime, timedelta
+from typing import Any
 
 import cellsolve
 from cellsolve import CellError, Formula
@@ -80,4 +81,7 @@ class Frames(InScratch):
     def test_results_as_frames(self) -> None:
         swept = cellsolve.sweep("product-mix.xlsx", over={"H14": numpy.linspace(470, 520, 2)}, get="B5").frame()
         self.assertEqual(swept[["H14", "objective"]].to_numpy().tolist(), [[470, 12135], [520, 12625]])
+        options: dict[str, Any] = {"folds": numpy.int64(3), "C": numpy.float32(9), "standardize": numpy.bool_(True)}
+        fit = cellsolve.svm("heatstroke.csv", output=True, **options)
+        self.assertEqual(list(cellsolve.predict(fit, "heatstroke.csv").frame()), ["predictions", "scores"])
         self.assertEqual(cellsolve.solve("product-mix.xlsx").frame()["variables"].tolist(), [10, 80, 45, 30])

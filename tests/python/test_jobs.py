@@ -1,5 +1,6 @@
 """The jobs: their keywords, their results, Ctrl-C and threads."""
 import inspect
+import io
 import os
 import pickle
 import signal
@@ -36,6 +37,7 @@ class Jobs(InScratch):
         self.assertEqual((fit.status, fit.support_vectors, fit.ok), ("optimal", [1, 9, 11], True))
         self.assertAlmostEqual(fit.intercept, -33.7368421, 6)
         self.assertEqual(cellsolve.predict("fit.xlsx", "heatstroke.csv", output="out.csv").accuracy, 1)
+        self.assertEqual(cellsolve.predict(fit, "heatstroke.csv", keep=[]).summary.split()[0], "heatstroke,score")
         self.assertEqual(len(Path("out.csv").read_text().splitlines()), 16)
 
     def test_a_sample_is_solved(self) -> None:
@@ -88,7 +90,8 @@ class Jobs(InScratch):
         header, *lines = [line.split(",") for line in Path("boston.csv").read_text().split()]
         rows = [[float(field) for field in line] for line in lines]
         want = cellsolve.regress("boston.csv", target="medv").weights
-        for data in ([header, *rows], dict(zip(header, zip(*rows))), [dict(zip(header, row)) for row in rows], iter(rows)):
+        for data in ([header, *rows], dict(zip(header, zip(*rows))), [dict(zip(header, row)) for row in rows], iter(rows),
+                     Path("boston.csv").read_bytes(), io.StringIO(Path("boston.csv").read_text())):
             self.assertEqual(cellsolve.regress(data, target=3).weights, want)
         with self.assertRaisesRegex(cellsolve.ContentError, "row 2"):
             cellsolve.regress({"x": [1, None, 3, 4], "y": [1, 2, 3, 5]}, target="y")

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import functools
+import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
@@ -10,10 +11,10 @@ from typing import Any, NamedTuple, TypeAlias
 from ._blocks import is_scalar
 from ._errors import UsageError
 from ._library import FilePath, lib, texts_of
-from ._values import BLANK, BOOLEAN, DATE, TEXT, to_cell
+from ._values import BLANK, BOOLEAN, DATE, TEXT, is_instance, to_cell
 
 Table: TypeAlias = FilePath | Iterable[Any]
-"""A file; or a DataFrame, an array, rows, a dict of columns or a list of dicts."""
+"""A path, a file's bytes or an open file; or a DataFrame, an array, rows, a dict of columns or a list of dicts."""
 Texts: TypeAlias = str | Iterable[str | int]
 """As on the command line, or a list."""
 Pairs: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
@@ -23,6 +24,7 @@ Pairs: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
 _JOB_NAME = 0
 _TRAITS = range(5)
 _OPTION_NAME, _OPTION_VALUE, _OPTION_REPEATABLE = 0, 1, 4
+_COLUMN_LISTS = ("A,B", "COL,COL")
 
 
 class Option(NamedTuple):
@@ -74,11 +76,11 @@ class Speller(NamedTuple):
     from_1904: bool
     store_table: Callable[[str, Any], str]  # writes an option's table to a file, and gives its path
 
-    def word(self, value: object) -> str:
+    def word(self, value: Any) -> str:
         if isinstance(value, os.PathLike):
             return os.fsdecode(value)
-        if type(value) is int:
-            return str(value)
+        if hasattr(value, "__index__") and not isinstance(value, bool) and not is_instance(value, "numpy", "bool_"):
+            return str(operator.index(value))
         kind, content = to_cell(value, self.from_1904)
         if isinstance(content, str):
             return content
@@ -105,14 +107,16 @@ class Speller(NamedTuple):
         listed = list(words)
         for word in listed:
             if "," in word:
-                raise UsageError(f'"{option.name}" is a list with commas between, so it can\'t have {word!r}; '
-                                 "name a column by its number instead")
-        return ",".join(listed)
+                hint = "; name a column by its number instead" if option.placeholder in _COLUMN_LISTS else ""
+                raise UsageError(f'"{option.name}" is a list with commas between, so it can\'t have {word!r}{hint}')
+        if not listed and option.name != "keep":
+            raise UsageError(f'"{option.name}" is an empty list')
+        return ",".join(listed) if listed else "none"
 
     def right_side(self, option: Option, left: str, value: Any) -> str:
         if option.name == "set":
             return self.entry(left, value)
-        if is_scalar(value):
+        if is_scalar(value) and not isinstance(value, bytes):
             return self.word(value)
         if option.placeholder.endswith("FILE"):
             return self.store_table(option.name, value)
@@ -124,12 +128,12 @@ class Speller(NamedTuple):
             if to_cell(value)[0] != BOOLEAN and value not in (0, 1):
                 raise TypeError(f'"{option.name}" is True or False, not {value!r}')
             yield from [None] if value else []
-        elif is_scalar(value):
+        elif is_scalar(value) and not isinstance(value, bytes):
             yield self.word(value)
         elif option.placeholder == "FILE":
             yield self.store_table(option.name, value)
         else:
-            words: Iterable[str] = map(self.word, value)
+            words: Iterable[str] = map(self.word, [value] if isinstance(value, bytes) else value)
             if isinstance(value, Mapping) or ("=" in option.placeholder and hasattr(value, "items")):
                 words = (f"{left}={self.right_side(option, self.word(left), right)}" for left, right in value.items())
             yield from words if option.repeatable else [self.joined(option, words)]

@@ -89,6 +89,9 @@ class Result:
         if key is None:
             raise TypeError(f"name one of the results of {self.job}: {', '.join(self._results)}")
         found = self[key]
+        if key == "predictions":
+            figures = {name: self._results[name] for name in ("scores", "probabilities") if name in self._results}
+            return pandas.DataFrame({key: found, **figures})
         if isinstance(found, dict):
             records = [_flatten(item) if isinstance(item, dict) else {key: item} for item in found.values()]
             return pandas.DataFrame(records, index=list(found))

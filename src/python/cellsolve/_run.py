@@ -7,6 +7,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from ctypes import c_char_p, c_void_p
+from pathlib import Path
 from typing import Any
 
 from . import _book
@@ -22,6 +23,11 @@ _WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm", ".xltx", ".xltm", ".xlam", ".xlsb", ".
 
 def _is_path(value: object) -> bool:
     return isinstance(value, (str, os.PathLike))
+
+
+def _is_content(value: object) -> bool:
+    """A file's bytes, or an open file. A frame may have a column that is called "read"."""
+    return isinstance(value, bytes) or callable(getattr(value, "read", None))
 
 
 def _holding(books: list[_book.Book], action: Callable[[dict[int, int]], Result], held: dict[int, int]) -> Result:
@@ -50,6 +56,11 @@ class _Run:
         self.text: bytes | None = None
         self.folder = ""  # of the tables that were given in memory
         self.counter = itertools.count(1)
+        cleanup.push(self.reword_failure)
+
+    def reword_failure(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Error) and self.folder:
+            error.args = (self.without_folder(str(error)),)
 
     def take_book(self, source: Any) -> None:
         if isinstance(source, Result):
@@ -62,10 +73,14 @@ class _Run:
         self.books.append(source)
 
     def store_table(self, option: str, table: Any) -> str:
-        """A workbook keeps every value's kind, as text wouldn't."""
+        """Puts it in a file. Values go in a workbook, which keeps their kinds as text wouldn't."""
         if not self.folder:
             self.folder = self.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="cellsolve-"))
-        path = os.path.join(self.folder, f"{option}-{next(self.counter)}.xlsx")
+        path = os.path.join(self.folder, f"{option}-{next(self.counter)}")
+        if _is_content(table):
+            content = table if isinstance(table, bytes) else table.read()
+            Path(path).write_bytes(content.removeprefix("\ufeff").encode("utf-8-sig") if isinstance(content, str) else content)
+            return path
         flat = getattr(table, "ndim", 0) == 1 or (isinstance(table, (list, tuple, range)) and all(map(is_scalar, table)))
         with _book.Book() as book:
             book["A1"] = [[value] for value in table] if flat else table
@@ -89,6 +104,8 @@ class _Run:
     def take_data(self, table: Any, pairs: list[tuple[str, str | None]]) -> None:
         # A job that copies columns needs them as they were written.
         options = self.make_options([*pairs, ("keep", "")] if "keep" in self.job.options else pairs)
+        if _is_content(table):
+            table = self.store_table("data", table)
         if _is_path(table):
             self.inputs.append(table)
             self.data = read_file(lib.cellsolve_data_read, table, options)
@@ -111,9 +128,9 @@ class _Run:
 
     def read_report(self, report: int) -> Result:
         results = parse_json(self.without_folder(decode(lib.cellsolve_report_json(report))))
-        summary = decode(lib.cellsolve_report_summary(report))
+        summary = self.without_folder(decode(lib.cellsolve_report_summary(report)))
         if self.job.json_lines:
-            results["cases"] = [parse_json(line) for line in self.without_folder(summary).split("\n") if line]
+            results["cases"] = [parse_json(line) for line in summary.split("\n") if line]
             summary = ""
         return Result(self.job.name, lib.cellsolve_report_verdict(report), results, summary)
 
@@ -133,9 +150,8 @@ class _Run:
             else:
                 wanted = made if self.keeps_book and not self.job.saves_book else None
                 report = call(lib.cellsolve_run, encode(self.job.name), first, self.data, self.text, options, wanted)
-        except Error as error:
+        except Error:
             watch.raise_caught()
-            error.args = (self.without_folder(str(error)),)
             raise
         self.cleanup.callback(lib.cellsolve_report_free, report)
         book = _book.Book._adopt(made.value) if made.value else None

@@ -1,4 +1,5 @@
 /* Puts a formula's result into its cell, its array or its spill. */
+#include "base/system/memory.h"
 #include "functions/grid.h"
 #include "functions/rules.h"
 #include "functions/text/format.h"
@@ -112,10 +113,45 @@ static void store(Evaluator *evaluator, Slot slot, const Block *block, Value res
     }
 }
 
+/* A cell keeps a copy of its text. */
+static inline size_t copy_size(Value value) {
+    enum { HEAP_OVERHEAD = 32 };
+    return value.kind == VALUE_TEXT && !value.text->lasting
+               ? value.text->length + (size_t)HEAP_OVERHEAD
+               : 0;
+}
+
+/* What storing the result in a block takes: the cells that a spill grows into, and the texts. */
+static size_t block_size(const Block *block, Value result) {
+    enum { CELL_BYTES = 40 };
+    const size_t present = area_size(block->area);
+    if (result.kind != VALUE_ARRAY) {
+        return copy_size(result) * (block->kind == BLOCK_SPILL ? 1 : present);
+    }
+    const Array *array = result.array;
+    const size_t cells =
+        block->kind == BLOCK_SPILL ? (size_t)array->rows * (size_t)array->columns : present;
+    if (cells > LIMIT_ARRAY_CELLS) {
+        return 0; /* it gives #SPILL! */
+    }
+    size_t texts = 0;
+    for (size_t i = 0; i < array_stored_size(array); i++) {
+        texts += copy_size(array->cells[i]);
+    }
+    const double repeats = (double)cells / (double)array_stored_size(array);
+    return (cells - MIN(cells, present)) * CELL_BYTES + (size_t)((double)texts * repeats);
+}
+
+static inline Value within_budget(Evaluator *evaluator, Value result, size_t bytes) {
+    return !bytes || memory_claim(bytes)
+               ? result
+               : evaluator_give_up(evaluator, PROBLEM_LIMIT, "needs more memory than is left", "");
+}
+
 static inline Value evaluate_cell(Evaluator *evaluator, const Formula *formula) {
     const Value result = evaluate_formula(evaluator, formula);
     if (value_is_scalar(result)) {
-        return result;
+        return within_budget(evaluator, result, copy_size(result));
     }
     return evaluator->array_formula ? value_fetch(&evaluator->host, result)
                                     : value_intersect(&evaluator->host, result);
@@ -142,6 +178,9 @@ bool cell_calculate(Book *book, Address at, Slot slot) {
                     block != NULL, workspace);
     const Value result = evaluate_in_regions(
         &evaluator, book_formula(book, note_formula(book, slot.note)), evaluate_cell);
+    if (block && !evaluator.cause && !evaluator.host.waiting) {
+        within_budget(&evaluator, result, block_size(block, result));
+    }
     const bool done = evaluator.cause || !evaluator.host.waiting;
     if (workspace->dynamic_areas->len || (slot.note->flags & NOTE_DYNAMIC)) {
         links_set_dynamic(book, at, (const Area *)workspace->dynamic_areas->data,
