@@ -1,5 +1,7 @@
 /* The `regress` command: reads its options, fits, and has the workbook and the report made. */
+#include "base/system/memory.h"
 #include "jobs/learning.h"
+#include "optim/linalg/blas.h"
 
 #include "base/system/limits.h"
 #include "learn/regress/regress_job.h"
@@ -117,6 +119,11 @@ static bool fit_exactly(RegressJob *job, bool needs_terms, GError **error) {
                     table_source(sample->table));
     }
     if (needs_terms) {
+        /* The terms, and a scaled copy while their condition is measured. */
+        if (!blas_check(error) || !memory_check(2 * sample->rows * job->used_count * sizeof(double),
+                                                "the terms", error)) {
+            return false;
+        }
         expand_terms(job);
     }
     /* The exact fit, in the units in which descent works. */

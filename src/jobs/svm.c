@@ -2,9 +2,11 @@
 #include "jobs/job.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "jobs/learning.h"
 #include "learn/saved.h"
 #include "learn/svm/svm_job.h"
+#include "optim/linalg/blas.h"
 #include "optim/linalg/vector.h"
 
 #include <string.h>
@@ -25,7 +27,7 @@ static const OptionSpec OPTIONS[] = {
     {0},
 };
 
-enum { USUAL_FOLDS = 5 };
+enum { USUAL_FOLDS = 5, PAIR_ROW_NUMBERS = 4 /* beside its features */ };
 
 /* Features are centred when their squares are so many times their variances. */
 static const double LARGE_OFFSET = 1e4;
@@ -171,8 +173,9 @@ static bool read_data(SvmJob *job, const Table *table, const Options *options, R
     job->scaling = scaling_measure(sample->x, sample->rows, sample->features.count,
                                    standardize || needs_centring(job), standardize);
     scaling_apply(&job->scaling, sample->x, sample->rows);
-    return !job->layout || (check_sheet_room(job->svm.rows, job->svm.features, error) &&
-                            svm_check_pair_room(job, error));
+    return (!job->layout || (check_sheet_room(job->svm.rows, job->svm.features, error) &&
+                             svm_check_pair_room(job, error))) &&
+           blas_check(error);
 }
 
 static bool plan_validation(SvmJob *job, const Options *options, GError **error) {
@@ -205,6 +208,12 @@ static bool choose_settings(SvmJob *job, Monitor *monitor, GError **error) {
     job->svm.kernel.gamma = training->kernel.gamma;
     if (!svm_is_linear(job) && training->kernel.gamma == 0) {
         job->svm.kernel.gamma = training_default_gamma(&job->svm);
+    }
+    /* With several classes, each of a row's pairs has a copy of it. */
+    const size_t numbers = (svm_has_several(job) ? job->svm.features : 0) + PAIR_ROW_NUMBERS;
+    if (!memory_check((job->classes.count - 1) * job->svm.rows * numbers * sizeof(double),
+                      "the pairs of classes", error)) {
+        return false;
     }
     job->pair_count = pairs_count(job->classes.count);
     job->pairs = g_new(PairSvm, job->pair_count);

@@ -1,6 +1,7 @@
 #include "learn/sample.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "learn/data/gaps.h"
 #include "table/recorded.h"
 
@@ -52,6 +53,9 @@ bool sample_choose(Sample *sample, const Table *table, const Options *options, c
         return false;
     }
     const Features features = sample->features;
+    if (!memory_check(sample->rows * features.count * sizeof(double), "the features", error)) {
+        return false;
+    }
     sample->x = g_new(double, sample->rows *features.count);
     for (size_t row = 0; row < sample->rows; row++) {
         for (size_t j = 0; j < features.count; j++) {

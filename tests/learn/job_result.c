@@ -1,5 +1,6 @@
 #include "learn/job_result.h"
 
+#include "learn/svm/svm_saved.h"
 #include "sheet/names.h"
 #include "solver/model/model_options.h"
 #include "solver/solve/solve.h"
@@ -128,8 +129,9 @@ void result_edit(const JobResult *result, const char *where, const char *content
 double result_solve(const JobResult *result) {
     g_autoptr(Model) model = model_from_options(book_of(result), NULL, NULL, NULL);
     ck_assert_ptr_nonnull(model);
-    g_autoptr(Solution) solution =
-        model_solve(model, book_of(result), (SolveSettings){0}, NULL, NULL);
+    g_autoptr(Solution) solution = model_solve(
+        model, book_of(result), (SolveSettings){.own_method = svm_solve_saved}, NULL, NULL);
+    ck_assert_ptr_nonnull(solution);
     ck_assert_int_eq(solution->outcome, OUTCOME_OPTIMAL);
     return solution->objective;
 }

@@ -1,6 +1,7 @@
 #include "learn/data/categories.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 
 #include <string.h>
 
@@ -172,7 +173,9 @@ bool features_read(Features *features, const Table *table, const GArray *columns
     *features = (Features){.categories = g_array_new(FALSE, FALSE, sizeof(Category)),
                            .owned = g_ptr_array_new_with_free_func(g_free)};
     const size_t count = read_categories(features, table, columns, baseline, error);
-    if (!count) {
+    const size_t indicators = count + features->categories->len - columns->len;
+    if (!count || !memory_check(indicators * table_rows(table) * sizeof(double),
+                                "the categories' indicators", error)) {
         return false;
     }
     features->columns = g_new(size_t, count);

@@ -1,5 +1,7 @@
 #include "learn/predict/predictions.h"
 
+#include "base/system/memory.h"
+#include "optim/linalg/blas.h"
 #include "optim/linalg/vector.h"
 #include "optim/svm/pairs.h"
 #include "optim/svm/platt.h"
@@ -83,6 +85,14 @@ bool predictions_score(Predictions *predictions, const double *const *columns, M
                        GError **error) {
     const size_t rows = predictions->rows;
     const size_t pairs = predictions->model->intercepts->len;
+    const SavedModel *model = predictions->model;
+    const size_t packed =
+        model->points ? model->points->len + MIN(rows, BLOCK_ROWS) * model->features->len : 0;
+    const size_t numbers = rows * (pairs + model->class_count + 2) + packed;
+    if ((model->sigmoids && model->class_count > 2 && !blas_check(error)) ||
+        !memory_check(numbers * sizeof(double), "the predictions", error)) {
+        return false;
+    }
     predictions->scores = vector_new(pairs * rows);
     for (size_t first = 0; first < rows; first += BLOCK_ROWS) {
         for (size_t p = 0; p < pairs; p++) {

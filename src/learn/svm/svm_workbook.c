@@ -1,9 +1,13 @@
 /* Solves an SVM with its workbook, and puts the sheets together. */
+#include "base/system/memory.h"
 #include "learn/saved.h"
 #include "learn/svm/svm_job.h"
 #include "solver/solve/solve.h"
 
 enum { FRONT_COLUMNS = 5 };
+/* About what a workbook takes: tables of pairs of rows, columns for each pair of classes, and
+ * bytes. */
+enum { PAIR_TABLES = 6, PAIR_COLUMNS = 28, CELL_BYTES = 64 };
 
 /* A larger share of L than this is a new answer, and no refinement of the cells' one. */
 static const double REFINEMENT = 1e-6;
@@ -64,7 +68,17 @@ static bool solve_in_workbook(SvmJob *job, Monitor *monitor, GError **error) {
     return true;
 }
 
+static bool check_memory(const SvmJob *job, GError **error) {
+    const size_t copies = (size_t)1 + job->scaling.centre + svm_gathers_support(job);
+    const size_t tables = job->full_table ? PAIR_TABLES * job->svm.rows : 0;
+    const size_t columns = copies * job->svm.features + PAIR_COLUMNS * job->pair_count + tables;
+    return memory_check(job->svm.rows * columns * CELL_BYTES, "the workbook", error);
+}
+
 bool svm_begin_workbook(SvmJob *job, Monitor *monitor, GError **error) {
+    if (!check_memory(job, error)) {
+        return false;
+    }
     job->front = page_open_front(job->layout, FRONT_COLUMNS, "Support vector machine",
                                  "Yellow cells are yours to change, and orange ones are Solver's. "
                                  "The rest are live formulas.");

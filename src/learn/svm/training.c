@@ -1,5 +1,6 @@
 #include "learn/svm/training.h"
 
+#include "base/system/memory.h"
 #include "base/system/parallel.h"
 #include "optim/linalg/vector.h"
 
@@ -7,6 +8,7 @@
 
 /* Grids go in steps of 1, 3, 10, 30, ..., and step 0 is 1. These are where they start. */
 enum { FIRST_KERNEL_COST = -2, FIRST_LINEAR_COST = -4, FIRST_GAMMA = -4, GAMMA_COUNT = 8 };
+enum { ROW_NUMBERS = 4 }; /* in a fold, beside its features and scores */
 static const double SAME_ACCURACY = 1e-12;
 
 RowSizes training_row_sizes(const Svm *svm) {
@@ -180,6 +182,13 @@ static void run_trial(size_t task, void *data) {
     const size_t classes = trials->training->classes->count;
     const size_t gamma = task / trials->folds->count;
     if (!forward_progress(NULL, trials)) {
+        return;
+    }
+    const Sample *sample = trials->training->sample;
+    const size_t numbers =
+        2 * sample->features.count + pairs_count(classes) * grid->cost_count + ROW_NUMBERS;
+    if (!memory_check(sample->rows * numbers * sizeof(double), "a fold's rows",
+                      &trials->errors[task])) {
         return;
     }
     Monitor monitor = {.callback = forward_progress, .data = trials};

@@ -2,6 +2,7 @@
 
 #include "base/system/failure.h"
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "base/system/parallel.h"
 #include "optim/linalg/vector.h"
 
@@ -57,6 +58,11 @@ static bool set_scales(double *scales, double size, size_t degree, GError **erro
     return true;
 }
 
+static size_t count_shares(size_t rows, size_t terms) {
+    const size_t share_rows = MAX(LEAST_SHARE_ROWS, 2 * terms);
+    return CLAMP(rows / share_rows, 1, MOST_SHARES);
+}
+
 bool design_init(Design *design, const Regression *regression, GError **error) {
     const size_t degree = MAX(regression->degree, 1);
     const size_t terms = regression->intercept + regression->product_count +
@@ -67,6 +73,13 @@ bool design_init(Design *design, const Regression *regression, GError **error) {
     if (terms > LIMIT_REGRESSION_TERMS) {
         return fail(error, FAILURE_LIMIT, "a regression can have at most %d terms",
                     LIMIT_REGRESSION_TERMS);
+    }
+    /* Each share of the rows has a matrix of sums, and the fit has two more. */
+    const size_t matrices = count_shares(regression->rows, terms) + 2;
+    if (!memory_check(matrices * terms * terms * sizeof(Extended) +
+                          regression->rows * sizeof(double),
+                      "the regression", error)) {
+        return false;
     }
     *design = (Design){regression, terms, degree, vector_new(terms + 1)};
     g_autofree double *sizes = vector_new(regression->features + 1);
@@ -172,8 +185,7 @@ static void run_share(size_t share, void *data) {
 
 /* Visits every block, and returns the sums. */
 static Extended *run_pass(Pass pass) {
-    const size_t share_rows = MAX(LEAST_SHARE_ROWS, 2 * pass.design->terms);
-    pass.shares = CLAMP(pass.design->regression->rows / share_rows, 1, MOST_SHARES);
+    pass.shares = count_shares(pass.design->regression->rows, pass.design->terms);
     pass.sums = g_new0(Extended, pass.shares * pass.sum_count);
     parallel_for(pass.shares, run_share, &pass);
     for (size_t k = pass.sum_count; k < pass.shares * pass.sum_count; k++) {

@@ -222,7 +222,7 @@ bool linear_fit_curvature(const Regression *regression, CurvatureRange *curvatur
     Regression inputs = *regression;
     inputs.y = NULL;
     g_auto(Design) design = {0};
-    if (!design_init(&design, &inputs, error)) {
+    if (!blas_check(error) || !design_init(&design, &inputs, error)) {
         return false;
     }
     const size_t terms = design.terms;

@@ -1,6 +1,8 @@
 #include "optim/qp/qp.h"
 
 #include "base/system/failure.h"
+#include "base/system/memory.h"
+#include "optim/linalg/blas.h"
 #include "optim/qp/hessian.h"
 #include "optim/qp/qp_certificate.h"
 #include "optim/qp/qp_finish.h"
@@ -12,6 +14,9 @@
 
 enum { MOST_PROXIMAL_STEPS = 40 };           /* each is a whole solve, and few are usually needed */
 static const double PROXIMAL_SETTLED = 1e-9; /* of x: the accuracy of each solve */
+/* The doubles that a solve holds at most: for a variable or row, for a sparse entry, and for one of
+ * a dense matrix of rows or a dense P. */
+enum { NUMBERS_PER_ITEM = 80, NUMBERS_PER_ENTRY = 16, DENSE_COPIES = 3, HESSIAN_COPIES = 5 };
 
 static QpParts parts_of(const Qp *qp) {
     const size_t variables = qp->variables;
@@ -58,6 +63,22 @@ static bool check_numbers(const Qp *qp, const QpParts *parts, GError **error) {
         return fail(error, FAILURE_CONTENT, "a limit is not a finite number");
     }
     return true;
+}
+
+bool qp_check_memory(const Qp *qp, GError **error) {
+    const QpParts parts = parts_of(qp);
+    const size_t variables = qp->variables;
+    const size_t rows = parts.constraints + parts.offset_count;
+    const size_t curved = matrix_nonzeros(&parts.hessian);
+    const size_t entries = matrix_nonzeros(&parts.parts[0]) + matrix_nonzeros(&parts.parts[1]);
+    const bool dense_rows = qp_rows_are_dense(rows, variables, entries);
+    size_t numbers = NUMBERS_PER_ITEM * (variables + rows);
+    numbers += dense_rows ? DENSE_COPIES * rows * (variables + MIN(rows, variables))
+                          : NUMBERS_PER_ENTRY * entries;
+    numbers += hessian_is_dense(variables, curved) ? HESSIAN_COPIES * variables * variables
+                                                   : NUMBERS_PER_ENTRY * curved;
+    return blas_check(error) &&
+           memory_check(numbers * sizeof(double), "the quadratic program", error);
 }
 
 const char *qp_method_name(QpMethod method) {
@@ -313,7 +334,7 @@ static void conclude(const Qp *qp, QpResult *result) {
 bool qp_solve(const Qp *qp, Monitor *monitor, QpResult *result, GError **error) {
     const QpParts parts = parts_of(qp);
     *result = (QpResult){0};
-    if (!check_numbers(qp, &parts, error)) {
+    if (!check_numbers(qp, &parts, error) || !qp_check_memory(qp, error)) {
         return false;
     }
     g_auto(Arena) arena = {0};
@@ -333,6 +354,10 @@ bool qp_solve(const Qp *qp, Monitor *monitor, QpResult *result, GError **error) 
 
 bool qp_refine(const Qp *qp, const double *x, const double *row_multipliers, QpResult *result) {
     const QpParts parts = parts_of(qp);
+    *result = (QpResult){0};
+    if (!qp_check_memory(qp, NULL)) {
+        return false;
+    }
     *result = qp_result_new(&parts);
     vector_copy(result->x, x, qp->variables);
     vector_copy(result->row_multipliers, row_multipliers, parts.constraints);
@@ -349,6 +374,9 @@ bool qp_refine(const Qp *qp, const double *x, const double *row_multipliers, QpR
 
 double qp_step_operations(const Qp *qp) {
     const double dense_speed = 10; /* of LAPACK, beside the sparse factoring */
+    if (!qp_check_memory(qp, NULL)) {
+        return INFINITY;
+    }
     g_auto(Arena) arena = {0};
     const QpParts parts = parts_of(qp);
     const QpForm *form = qp_form_new(&parts, &arena);
@@ -363,5 +391,7 @@ double qp_step_operations(const Qp *qp) {
 Convexity qp_convexity(const Qp *qp) {
     g_auto(Arena) arena = {0};
     const QpParts parts = parts_of(qp);
-    return hessian_shape(&parts.hessian, &arena).convexity;
+    const Qp curvature = {qp->variables, qp->hessian, .dense_hessian = qp->dense_hessian};
+    return qp_check_memory(&curvature, NULL) ? hessian_shape(&parts.hessian, &arena).convexity
+                                             : CONVEXITY_NOT;
 }

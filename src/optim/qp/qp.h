@@ -67,7 +67,9 @@ typedef struct QpResult {
     size_t iterations;
 } QpResult;
 
-/* Fails, leaving nothing to clear, only if a number is not finite. */
+/* Whether there is memory to solve it, but for what a sparse factor fills in. */
+bool qp_check_memory(const Qp *qp, GError **error);
+/* Fails, leaving nothing to clear, only if that does or a number is not finite. */
 bool qp_solve(const Qp *qp, Monitor *monitor, QpResult *result, GError **error);
 /* The finish alone, for a convex program that is all but solved: x lies exactly on the bounds that
  * are thought active. Returns false, leaving nothing to clear, if that leads to no minimum. */
@@ -75,7 +77,8 @@ bool qp_refine(const Qp *qp, const double *x, const double *row_multipliers, QpR
 void qp_result_clear(QpResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QpResult, qp_result_clear)
 
-/* Looks at P alone. qp_solve makes this test itself. */
+/* Looks at P alone. qp_solve makes this test itself. Without memory for it, P counts as not convex.
+ */
 Convexity qp_convexity(const Qp *qp);
 /* About how many multiplications each step's factoring takes, with a dense one counted as less. */
 double qp_step_operations(const Qp *qp);

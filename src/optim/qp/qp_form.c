@@ -15,12 +15,16 @@ static const double SCALED_ENOUGH = 2; /* scales are rounded to powers of two an
 /* Curvatures further apart than this are more than equilibration can be trusted to even out. */
 static const double MIXED_CURVATURES = 1e10;
 
+bool qp_rows_are_dense(size_t rows, size_t variables, size_t nonzeros) {
+    return nonzeros * DENSE_SHARE > rows * variables;
+}
+
 static QpMethod choose_method(const QpParts *parts, const QpForm *form, bool diagonal) {
     size_t nonzeros = 0;
     for (size_t k = 0; k < QP_MOST_PARTS; k++) {
         nonzeros += matrix_nonzeros(&parts->parts[k]);
     }
-    const bool dense_rows = nonzeros * DENSE_SHARE > form->rows * form->variables;
+    const bool dense_rows = qp_rows_are_dense(form->rows, form->variables, nonzeros);
     if (dense_rows && diagonal && form->rows * FEW_ROWS <= form->variables) {
         return QP_LOW_RANK;
     }

@@ -63,6 +63,7 @@ QpForm *qp_form_new(const QpParts *parts, Arena *arena);
 QpPoint qp_point_new(const QpForm *form, Arena *arena);
 
 void qp_point_copy(const QpForm *form, QpPoint *to, const QpPoint *from);
+bool qp_rows_are_dense(size_t rows, size_t variables, size_t nonzeros);
 bool qp_form_is_limited(const QpForm *form, size_t item);
 bool qp_form_is_fixed(const QpForm *form, size_t item);
 /* The nearest value within the item's limits. */

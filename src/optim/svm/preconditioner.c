@@ -24,10 +24,11 @@ bool preconditioner_renew(Preconditioner *preconditioner, Smo *smo, const size_t
         return false;
     }
     preconditioner_clear(preconditioner);
-    if (!memory_claim(count * count * sizeof(double))) {
+    const size_t bytes = count * count * sizeof(double);
+    g_autofree double *factor = memory_claim(bytes) ? g_try_malloc(bytes) : NULL;
+    if (!factor) {
         return true;
     }
-    g_autofree double *factor = g_new(double, count *count);
     for (size_t j = 0; j < count; j++) {
         const double *column = kernel_cache_column(smo->cache, places[j]);
         for (size_t i = j; i < count; i++) {

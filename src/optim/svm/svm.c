@@ -2,6 +2,8 @@
 
 #include "base/system/failure.h"
 #include "base/system/limits.h"
+#include "base/system/memory.h"
+#include "optim/linalg/blas.h"
 #include "optim/linalg/vector.h"
 #include "optim/svm/duplicates.h"
 #include "optim/svm/kernel.h"
@@ -10,6 +12,7 @@
 
 #include <math.h>
 
+enum { NUMBERS_PER_ROW = 32 };
 /* A polynomial kernel is solved through its features while they are this few, and fit in this. */
 static const double MOST_EXPANDED_FEATURES = 400;
 static const double MOST_EXPANDED_NUMBERS = 5e7;
@@ -60,6 +63,23 @@ static bool check_data(const Svm *svm, GError **error) {
                     "an SVM needs rows of two classes and at least one feature");
     }
     return true;
+}
+
+static bool is_expandable(const Svm *svm) {
+    const double features =
+        svm->kernel.kind == KERNEL_POLYNOMIAL ? kernel_expanded_features(svm) : INFINITY;
+    return features <= MOST_EXPANDED_FEATURES &&
+           features * (double)svm->rows <= MOST_EXPANDED_NUMBERS;
+}
+
+/* For the arrays that every method has, and for the copies of the rows. Caches take what is left.
+ */
+static bool check_memory(const Svm *svm, GError **error) {
+    const double features =
+        is_expandable(svm) ? kernel_expanded_features(svm) : (double)svm->features;
+    const size_t copies = svm->kernel.kind == KERNEL_LINEAR ? 1 : 2;
+    const size_t numbers = svm->rows * (copies * (size_t)features + NUMBERS_PER_ROW);
+    return blas_check(error) && memory_check(numbers * sizeof(double), "the SVM", error);
 }
 
 static int compare_points(const void *a, const void *b, void *data) {
@@ -153,13 +173,6 @@ static void solve_linear(const Svm *svm, const double *start, Monitor *monitor, 
     result->intercept = (double)intercept;
 }
 
-static bool is_expandable(const Svm *svm) {
-    const double features =
-        svm->kernel.kind == KERNEL_POLYNOMIAL ? kernel_expanded_features(svm) : INFINITY;
-    return features <= MOST_EXPANDED_FEATURES &&
-           features * (double)svm->rows <= MOST_EXPANDED_NUMBERS;
-}
-
 static bool solve_expanded(const Svm *svm, const double *start, Monitor *monitor,
                            SvmResult *result) {
     if (!is_expandable(svm)) {
@@ -178,7 +191,7 @@ static bool solve_expanded(const Svm *svm, const double *start, Monitor *monitor
 bool svm_refine(const Svm *svm, const double *multipliers, Monitor *monitor, SvmResult *result,
                 GError **error) {
     *result = (SvmResult){0};
-    if (!check_settings(svm, error) || !check_data(svm, error)) {
+    if (!check_settings(svm, error) || !check_data(svm, error) || !check_memory(svm, error)) {
         return false;
     }
     result->method = "inspection";
@@ -190,6 +203,11 @@ bool svm_refine(const Svm *svm, const double *multipliers, Monitor *monitor, Svm
                (isfinite(svm->cost) || !find_equal_points(svm, result))) {
         svm_solve_kernel(svm, multipliers, monitor, result);
         conclude(svm, result);
+    }
+    if (result->shortage && result->outcome != OUTCOME_OPTIMAL) {
+        g_propagate_error(error, g_steal_pointer(&result->shortage));
+        svm_result_clear(result);
+        return false;
     }
     return true;
 }
@@ -203,6 +221,7 @@ void svm_result_clear(SvmResult *result) {
     g_free(result->weights);
     g_free(result->scores);
     g_free(result->conflicts);
+    g_clear_error(&result->shortage);
     *result = (SvmResult){0};
 }
 
@@ -229,7 +248,7 @@ void svm_decide(const Svm *svm, const SvmResult *result, const double *points, s
 bool svm_solve_path(const Svm *svm, const SvmPath *path, Monitor *monitor, GError **error) {
     Svm each = *svm;
     each.cost = path->costs[0];
-    if (!check_settings(&each, error) || !check_data(&each, error)) {
+    if (!check_settings(&each, error) || !check_data(&each, error) || !check_memory(&each, error)) {
         return false;
     }
     vector_fill(path->scores, NAN, path->cost_count * path->point_count);
@@ -240,7 +259,10 @@ bool svm_solve_path(const Svm *svm, const SvmPath *path, Monitor *monitor, GErro
         for (size_t k = 0; k < path->cost_count && !monitor_stopped(monitor); k++) {
             g_auto(SvmResult) result = {0};
             each.cost = path->costs[k];
-            if (svm_solve(&each, monitor, &result, NULL) && outcome_has_point(result.outcome)) {
+            if (!svm_solve(&each, monitor, &result, error)) {
+                return false;
+            }
+            if (outcome_has_point(result.outcome)) {
                 svm_decide(&each, &result, path->points, path->point_count,
                            path->scores + k * path->point_count);
             }

@@ -53,9 +53,11 @@ typedef struct SvmResult {
     size_t *conflicts;   /* rows, from 0 and rising, whose classes' convex hulls meet */
     size_t conflict_count;
     size_t iterations;
+    GError *shortage; /* of memory, while it is being solved */
 } SvmResult;
 
-/* Fails, leaving nothing to clear, on a number that is not finite or an invalid setting. */
+/* Fails, leaving nothing to clear, on a number that is not finite, an invalid setting, or for want
+ * of memory. */
 bool svm_solve(const Svm *svm, Monitor *monitor, SvmResult *result, GError **error);
 /* The same result, starting from multipliers that were solved for elsewhere. */
 bool svm_refine(const Svm *svm, const double *multipliers, Monitor *monitor, SvmResult *result,

@@ -75,7 +75,9 @@ void svm_dual_solve(const SvmDual *dual, Monitor *monitor, SvmResult *result, do
     qp.high = high;
     g_auto(QpResult) answer = {0};
     result->outcome = OUTCOME_NOT_FOUND;
-    if (!(dual->start && refine(dual, &qp, &answer)) && !qp_solve(&qp, monitor, &answer, NULL)) {
+    g_clear_error(&result->shortage);
+    if (!qp_check_memory(&qp, &result->shortage) ||
+        (!(dual->start && refine(dual, &qp, &answer)) && !qp_solve(&qp, monitor, &answer, NULL))) {
         return;
     }
     result->iterations += answer.iterations;

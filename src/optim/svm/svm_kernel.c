@@ -16,6 +16,7 @@ enum {
     ALWAYS_DENSE = 400,    /* rows so few that SMO saves nothing */
     LEAST_BLOCKED = 1000,  /* rows that are worth solving in blocks */
     MOST_DENSE = 3000,     /* rows whose kernel matrix takes 72 MB */
+    DENSE_COPIES = 7,      /* of it, at most, while the quadratic solver works */
     DENSE_WORTH = 8,       /* solving n rows at once costs about n² / this many steps */
     STEPS_PER_ROUND = 200, /* between shrinkings, each of which reads all active rows */
     MOST_STEPS = 30000000, /* this and the next end a run that rounding keeps going */
@@ -26,6 +27,10 @@ static const double ROUGH_TOLERANCE = 0.05; /* enough to tell which rows matter 
 static const double PATH_TOLERANCE = 1e-3;  /* enough to tell most points' sides */
 static const double ROUGH_CAUTION = 0.5;    /* in setting rows aside at that tolerance */
 static const double SINGLE_EPSILON = 10 * FLT_EPSILON;
+
+static bool fits_dense(size_t rows, size_t most) {
+    return rows <= most && memory_claim(DENSE_COPIES * rows * rows * sizeof(double));
+}
 
 static void solve_active(Smo *smo, const double *start, Monitor *monitor, SvmResult *result) {
     const Svm *svm = smo->svm;
@@ -77,7 +82,7 @@ static double single_noise(const Smo *smo) {
 }
 
 static bool is_slow(const Smo *smo, size_t steps) {
-    return smo->active <= MOST_DENSE && steps > smo->active * smo->active / DENSE_WORTH;
+    return steps > smo->active * smo->active / DENSE_WORTH && fits_dense(smo->active, MOST_DENSE);
 }
 
 static bool may_go_on(const Smo *smo, Monitor *monitor, const SvmResult *result) {
@@ -175,7 +180,7 @@ static void take_scores(const Smo *smo, SvmResult *result) {
 }
 
 void svm_solve_kernel(const Svm *svm, const double *start, Monitor *monitor, SvmResult *result) {
-    const bool dense = svm->rows <= (start ? MOST_DENSE : ALWAYS_DENSE);
+    const bool dense = fits_dense(svm->rows, start ? MOST_DENSE : ALWAYS_DENSE);
     g_auto(DistinctRows) distinct = dense ? (DistinctRows){.svm = *svm} : distinct_rows_new(svm);
     g_auto(Smo) smo = smo_new(kernel_form(&distinct.svm), result->multipliers, NULL);
     if (dense) {

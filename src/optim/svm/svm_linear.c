@@ -165,7 +165,8 @@ static void solve_from_sample(const Level *level, size_t sample_count) {
         solve_band(level, NULL);
         const Outcome outcome = level->result->outcome;
         const size_t misplaced = outcome == OUTCOME_OPTIMAL ? mark_misplaced(level) : band;
-        if (misplaced == 0 || level->result->conflicts || band == level->count) {
+        if (misplaced == 0 || level->result->conflicts || level->result->shortage ||
+            band == level->count) {
             return;
         }
         if (monitor_stopped(level->monitor)) {
@@ -207,7 +208,7 @@ static void solve_level(Level level, const double *start) {
     sample.count = draw_sample(&level, rows);
     sample.svm.cost *= (double)level.count / (double)sample.count;
     solve_level(sample, NULL);
-    if (!level.result->conflicts) {
+    if (!level.result->conflicts && !level.result->shortage) {
         solve_from_sample(&level, sample.count);
     }
 }
