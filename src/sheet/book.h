@@ -122,9 +122,10 @@ Value book_value(const Book *book, Address at);
 void book_row_cells(const Book *book, const Area *area, Cell *cells);
 /* Whether some cell of the area has one of these CellFlags. */
 bool area_has_flags(const Book *book, Area area, unsigned flags);
-/* The first row from this cell down whose cell was edited, or has changed and is a block's or has
- * no formula; -1 if there is none. */
-int32_t book_next_altered(const Book *book, Address from);
+/* The first cells from this one down that were edited, or have changed and are a block's or have no
+ * formula; empty if there are none. They are alike in their flags, and in their formula or block.
+ */
+Area book_next_altered(const Book *book, Address from);
 /* The block that fills the cell, or NULL. It lasts until the book is next changed or calculated. */
 const Block *book_block(const Book *book, Address at);
 /* The cell that holds the formula which fills `at`: itself, or the first of its block. */

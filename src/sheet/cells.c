@@ -170,7 +170,7 @@ bool area_has_flags(const Book *book, Area area, unsigned flags) {
     return false;
 }
 
-int32_t book_next_altered(const Book *book, Address from) {
+Area book_next_altered(const Book *book, Address from) {
     const Column *column = book_column(book, from.sheet, from.column);
     const CellRun *run = column ? column_run(column, from.row) : NULL;
     for (; run && run < column->runs + column->run_count; run++) {
@@ -178,11 +178,17 @@ int32_t book_next_altered(const Book *book, Address from) {
             const Note note = run->notes[i];
             const bool has_formula = note.source && !(note.flags & CELL_BLOCK);
             if (note.flags & (has_formula ? CELL_EDITED : CELL_EDITED | CELL_CHANGED)) {
-                return run->top + i;
+                int32_t end = i + 1;
+                while (end < run->count && run->notes[end].source == note.source &&
+                       run->notes[end].flags == note.flags) {
+                    end++;
+                }
+                return (Area){from.sheet, run->top + i, from.column, run->top + end - 1,
+                              from.column};
             }
         }
     }
-    return -1;
+    return (Area){.sheet = from.sheet, .bottom = -1};
 }
 
 Area book_extent(const Book *book, int32_t sheet) {

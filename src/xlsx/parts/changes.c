@@ -43,19 +43,28 @@ void changes_clear(Changes *changes) {
 }
 
 static bool is_empty(const Book *book, Address at) {
-    const Cell cell = book_cell(book, at);
-    return cell.value.kind == VALUE_BLANK && !cell.style && !cell_is_computed(cell);
-}
-
-static bool note_cell(Changes *changes, const Book *book, Address at, GError **error) {
-    const Block *block = book_block(book, at);
-    changes->spill_added |=
-        block && block->kind == BLOCK_SPILL && address_equal(area_corner(block->area), at);
-    if (!array_check_growth(changes->additions, 1, "the changed cells", error)) {
+    if (book_value(book, at).kind != VALUE_BLANK) {
         return false;
     }
-    const Addition addition = {at.row, at.column, -1};
-    g_array_append_val(changes->additions, addition);
+    const Cell cell = book_cell(book, at);
+    return !cell.style && !cell_is_computed(cell);
+}
+
+/* Cells of one column, of which only the first may begin a block. */
+static bool note_cells(Changes *changes, const Book *book, Area cells, GError **error) {
+    const Address first = area_corner(cells);
+    const Block *block = book_block(book, first);
+    changes->spill_added |=
+        block && block->kind == BLOCK_SPILL && address_equal(area_corner(block->area), first);
+    const guint count = changes->additions->len;
+    if (!array_check_growth(changes->additions, area_size(cells), "the changed cells", error)) {
+        return false;
+    }
+    g_array_set_size(changes->additions, count + (guint)area_size(cells));
+    for (int32_t i = 0; i < area_rows(cells); i++) {
+        g_array_index(changes->additions, Addition, count + (guint)i) =
+            (Addition){cells.top + i, cells.left, -1};
+    }
     return true;
 }
 
@@ -72,7 +81,7 @@ static bool note_all_cells(Changes *changes, const Book *book, int32_t sheet, GE
         Address at = {sheet, 0, column};
         for (Span span; at.row <= extent.bottom && (span = book_span(book, at)).count;) {
             for (at.row = MAX(at.row, span.top); at.row < span.top + span.count; at.row++) {
-                if (!is_empty(book, at) && !note_cell(changes, book, at, error)) {
+                if (!is_empty(book, at) && !note_cells(changes, book, area_of_cell(at), error)) {
                     return false;
                 }
             }
@@ -85,12 +94,12 @@ static bool note_all_cells(Changes *changes, const Book *book, int32_t sheet, GE
 static bool note_altered_cells(Changes *changes, const Book *book, int32_t sheet, GError **error) {
     const Area extent = book_extent(book, sheet);
     for (int32_t column = 0; column <= extent.right; column++) {
-        for (int32_t row = 0; (row = book_next_altered(book, (Address){sheet, row, column})) >= 0;
-             row++) {
-            const Address at = {sheet, row, column};
-            const Cell cell = book_cell(book, at);
-            if (!(cell.formula && cell_keeps_formula(cell)) &&
-                !note_cell(changes, book, at, error)) {
+        Address from = {sheet, 0, column};
+        for (Area cells; !area_is_empty(cells = book_next_altered(book, from));
+             from.row = cells.bottom + 1) {
+            const Cell first = book_cell(book, area_corner(cells));
+            cells.top += first.formula && cell_keeps_formula(first);
+            if (!area_is_empty(cells) && !note_cells(changes, book, cells, error)) {
                 return false;
             }
         }
