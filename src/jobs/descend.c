@@ -163,7 +163,7 @@ static Report *run_descend(const JobCall *call, GError **error) {
         return NULL;
     }
     Run run = descend_take(&job, rate, steps);
-    g_autofree double *point = run.point;
+    G_GNUC_UNUSED g_autofree double *point = run.point;
     g_autoptr(Report) report = report_new();
     report_set_status(report, "diverged");
     report_formulas(&job, report);

@@ -140,7 +140,7 @@ bool local_meets_pole(NlpRun *run, NlpPoint *point) {
         return false;
     }
     const Nlp whole = run->problem;
-    g_autofree double *bounds = run_hold_integers(run, point->x);
+    G_GNUC_UNUSED g_autofree double *bounds = run_hold_integers(run, point->x);
     g_auto(Probe) probe = probe_new(run, point);
     bool slopes = aim_downhill(&probe);
     double distance = NEIGHBOUR_DISTANCE;
@@ -300,7 +300,7 @@ static bool try_integer_step(NlpRun *run, NlpPoint *point, size_t variable, doub
     if (excess_over(trial->x[variable], run->box_low[variable], run->box_high[variable]) != 0) {
         return false;
     }
-    g_autofree double *bounds = run_hold_integers(run, trial->x);
+    G_GNUC_UNUSED g_autofree double *bounds = run_hold_integers(run, trial->x);
     if (run_evaluate(run, trial) && has_freedom(&run->problem)) {
         local_descend(run, trial);
     }
@@ -327,7 +327,7 @@ Outcome local_integer_verdict(NlpRun *run, NlpPoint *point) {
     run_measure_variation(run, point);
     const bool settled = descend_integers(run, point);
     const Nlp whole = run->problem;
-    g_autofree double *bounds = run_hold_integers(run, point->x);
+    G_GNUC_UNUSED g_autofree double *bounds = run_hold_integers(run, point->x);
     const Outcome outcome = judge(run, point, true, NULL);
     run->problem = whole;
     return outcome == OUTCOME_LOCAL && !settled ? OUTCOME_FEASIBLE : outcome;

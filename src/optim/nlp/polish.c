@@ -6,7 +6,7 @@ void nlp_polish(const Nlp *problem, Monitor *monitor, NlpResult *result) {
     g_autoptr(NlpRun) run = run_new(problem, monitor, result->x);
     g_autoptr(NlpPoint) point = point_duplicate(run, run->start);
     const bool integers = problem->integer && memchr(problem->integer, true, problem->variables);
-    g_autofree double *bounds = run_hold_integers(run, point->x);
+    G_GNUC_UNUSED g_autofree double *bounds = run_hold_integers(run, point->x);
     run->stage = "local search";
     run_evaluate(run, point);
     local_restore(run, point);
