@@ -93,7 +93,8 @@ static void put_fit(const RegressJob *job, Layout *layout) {
 static void add_solver_model(Page *page) {
     Layout *layout = page->layout;
     page_heading(page, "What Solver does",
-                 "After an edit to the data, it finds the coefficients that minimise this again.");
+                 "After an edit to the data, it finds the coefficients that minimise this again. "
+                 "In LibreOffice, choose Tools ▸ Solve with cellsolve.");
     const Area objective =
         page_pair(page, (Item){"Σ residual²", .formula = "SUMSQ({exact_residuals})", ROLE_ANSWER});
     g_autoptr(Model) model = model_new(page->sheet);
