@@ -177,10 +177,15 @@ GBytes *document_save_bytes(const Document *document, GError **error) {
 static bool names_other_format(const char *path, const char *extension) {
     enum { LONGEST_EXTENSION = 5 };
     static const char *const drafts[] = {".tmp", ".temp", ".part", ".new", ".bak", NULL};
+    static const char *const longer[] = {
+        ".numbers", ".gsheet", ".gnumeric", ".parquet", ".feather",  ".sqlite",
+        ".sqlite3", ".jsonl",  ".ndjson",   ".pickle",  ".ipynb",    ".accdb",
+        ".pages",   ".arrow",  ".xhtml",    ".mhtml",   ".markdown", NULL};
     g_autofree char *name = g_path_get_basename(path);
     const char *dot = strrchr(name, '.');
     g_autofree char *given = g_ascii_strdown(dot ? dot : extension, -1);
-    return !g_str_equal(given, extension) && strlen(given) <= LONGEST_EXTENSION &&
+    return !g_str_equal(given, extension) &&
+           (strlen(given) <= LONGEST_EXTENSION || g_strv_contains(longer, given)) &&
            strpbrk(given, "abcdefghijklmnopqrstuvwxyz") && !g_strv_contains(drafts, given);
 }
 

@@ -3,6 +3,7 @@
 #include "base/text/number_text.h"
 #include "sheet/recalc/calculate.h"
 #include "xlsx/parts/changes.h"
+#include "xlsx/parts/table_users.h"
 
 enum { MOST_LEVELS = 16 };
 
@@ -105,17 +106,21 @@ static void append_child(GString *out, const Element *parent, const char *name) 
     }
 }
 
-static void append_cache(GString *out, Points points, const Element *old, bool as_text) {
+static int64_t count_points(Points points) {
     int64_t count = 0;
     for (int32_t i = 0; i < points.area_count; i++) {
         count += area_length(points.areas[i]);
     }
+    return count;
+}
+
+static void append_cache(GString *out, Points points, const Element *old, bool as_text) {
     g_string_append(out, as_text ? "<strCache>" : "<numCache>");
     if (!as_text && !old) {
         g_string_append(out, "<formatCode>General</formatCode>");
     }
     append_child(out, old, "formatCode");
-    g_string_append_printf(out, "<ptCount val=\"%" G_GINT64_FORMAT "\"/>", count);
+    g_string_append_printf(out, "<ptCount val=\"%" G_GINT64_FORMAT "\"/>", count_points(points));
     append_points(out, points, old, as_text);
     append_child(out, old, "extLst");
     g_string_append(out, as_text ? "</strCache>" : "</numCache>");
@@ -130,10 +135,15 @@ static void fill_new(XmlTree *tree, Element *link, Points points) {
     xml_replace(tree, link, g_string_append(xml, as_text ? "</strRef>" : "</numRef>")->str);
 }
 
+/* As it may be after a table has shrunk. */
+static bool is_too_long(const Element *cache, Points points) {
+    return element_index(element_child(cache, "ptCount"), "val", 0) > count_points(points);
+}
+
 static void refresh_list(XmlTree *tree, const Element *link, Points points) {
     const bool as_text = strcmp(link->name, "strRef") == 0;
     Element *cache = element_child(link, as_text ? "strCache" : "numCache");
-    if (cache && any_point(points, cell_differs)) {
+    if (cache && (any_point(points, cell_differs) || is_too_long(cache, points))) {
         g_autoptr(GString) xml = g_string_new(NULL);
         append_cache(xml, points, cache, as_text);
         xml_replace(tree, cache, xml->str);
@@ -182,7 +192,7 @@ static bool is_linear(const Reference *reference) {
 /* A link that leads outside the workbook keeps its cache. */
 static void refresh_link(XmlTree *tree, Element *link, Book *book, bool is_new) {
     static const char this_workbook[] = "[0]!";
-    const char *text = element_child(link, "f")->text;
+    const char *text = tables_move_link(tree, element_child(link, "f"), book);
     text += g_str_has_prefix(text, this_workbook) ? strlen(this_workbook) : 0;
     const Reference *reference = book_resolve(book, text, 0, &tree->arena, NULL);
     if (!reference) {

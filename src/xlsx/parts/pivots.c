@@ -1,7 +1,7 @@
 #include "xlsx/parts/pivots.h"
 
-#include "sheet/names.h"
 #include "sheet/recalc/calculate.h"
+#include "sheet/table_resize.h"
 #include "xlsx/parts/changes.h"
 
 static const char CACHE_KIND[] = "pivotCacheDefinition";
@@ -38,8 +38,9 @@ static bool range_changed(Book *book, XmlTree *tree, const Element *range) {
     if (name) {
         return name_changed(book, xml_unescaped(tree, name), MAX(area.sheet, 0));
     }
+    g_autoptr(GArray) resizes = book_table_resizes(book);
     return area.sheet >= 0 && chars_area(chars_of(element_attribute(range, "ref")), &area) &&
-           area_has_flags(book, area, CELL_CHANGED);
+           (area_has_flags(book, area, CELL_CHANGED) || resizes_move_area(resizes, &area));
 }
 
 static bool cache_changed(const Source *source, Book *book, const char *part) {

@@ -1,6 +1,7 @@
 #include "xlsx/read/workbook_read.h"
 
 #include "base/text/number_text.h"
+#include "sheet/tables.h"
 
 #include <string.h>
 
@@ -142,6 +143,12 @@ static bool read_table(Source *source, Book *book, int32_t sheet, const char *pa
     }
     table.columns = (const char *const *)columns->pdata;
     book_define_table(book, &table);
+    Address at = area_corner(table.area);
+    FOR_EACH_CHILD(column, element_child(root, "tableColumns"), "tableColumn") {
+        const Element *formula = element_child(column, "calculatedColumnFormula");
+        book_note_column_formula(book, at, xml_unescaped(tree, formula ? formula->text : NULL));
+        at.column++;
+    }
     note_table(source_sheet(source, sheet), package_find(source->package, part), root, &table);
     return true;
 }

@@ -7,6 +7,7 @@
 #include "xlsx/parts/pivots.h"
 #include "xlsx/parts/stale_marks.h"
 #include "xlsx/parts/styles.h"
+#include "xlsx/parts/table_users.h"
 #include "xlsx/parts/table_write.h"
 #include "xlsx/parts/workbook_write.h"
 #include "xlsx/write/sheet_write.h"
@@ -50,6 +51,8 @@ static bool survey_sheets(Saver *saver, GError **error) {
             !tables_follow_edits(job->xml, saver->edit, saver->book, error)) {
             return false;
         }
+        job->tail = tables_move_sheet_tail(job->xml, saver->book, sheet);
+        job->changes.any |= job->tail != NULL;
     }
     return true;
 }
@@ -97,6 +100,7 @@ static bool follow_changes(Saver *saver, GError **error) {
     }
     if (all.any) {
         charts_refresh(saver->source, saver->edit, saver->book, is_new_workbook(saver));
+        tables_move_pivot_sources(saver->source, saver->edit, saver->book);
         pivots_mark_stale(saver->source, saver->edit, saver->book);
         stale_marks_write(saver->source, saver->edit, saver->book);
     }
@@ -143,6 +147,7 @@ static GBytes *edit_package(Saver *saver, GError **error) {
 static void job_clear(void *job) {
     changes_clear(&((SheetJob *)job)->changes);
     g_clear_pointer(&((SheetJob *)job)->cuts, g_array_unref);
+    g_free(((SheetJob *)job)->tail);
 }
 
 GBytes *save_workbook(const Source *opened, const Appearance *appearance, GError **error) {

@@ -1,6 +1,7 @@
 #include "xlsx/write/sheet_write.h"
 
 #include "base/system/limits.h"
+#include "xlsx/parts/table_users.h"
 #include "xlsx/read/entry_rules.h"
 
 enum {
@@ -179,12 +180,22 @@ static void copy_formula(const Writer *writer, const CellPlace *place, const Are
                  (Chars){resized ? tag.end : tag.begin, xml_at(writer, place->formula_end)});
 }
 
+/* As where a table has grown or shrunk. */
+static bool is_restyled(const SheetJob *job, Cell cell, Chars tag) {
+    const int32_t stored = MAX(chars_index(tag_attribute(tag, "s")), 0);
+    return cell.style != stored && MAX(cell.style, stored) < job->styles->first;
+}
+
 static void rewrite_tag(Writer *writer, const CellPlace *place, Cell cell, Address at,
                         bool same_formula) {
     static const char *const about_formula[] = {"cm", "t", "vm", NULL};
     const char *tag_end = xml_at(writer, place->tag_end);
     if (same_formula && !(place->flags & PLACE_TYPED)) {
         copy_to(writer, tag_end);
+    } else if (!same_formula && is_restyled(writer->job, cell, tag_ending_at(tag_end))) {
+        copy_tag_without(writer, tag_ending_at(tag_end),
+                         (const char *const[]){"s", "cm", "t", "vm", NULL});
+        cell_write_index(writer->out, "s", cell.style);
     } else {
         copy_tag_without(writer, tag_ending_at(tag_end), about_formula + same_formula);
     }
@@ -223,8 +234,8 @@ static void update_cell(Writer *writer, const CellPlace *place, Address at, int3
 
 /* Writes the row's opening tag, whose hint of its columns will no longer hold. Returns its style.
  */
-static int32_t open_growing_row(Writer *writer, Chars tag) {
-    copy_tag_without(writer, tag, (const char *const[]){"spans", NULL});
+static int32_t open_growing_row(Writer *writer, Chars tag, bool shown) {
+    copy_tag_without(writer, tag, (const char *const[]){"spans", shown ? "hidden" : NULL, NULL});
     APPEND_LITERAL(writer->out, ">");
     writer->copied += *tag.end == '/' ? 2 : 1;
     return row_tag_style(tag);
@@ -232,9 +243,10 @@ static int32_t open_growing_row(Writer *writer, Chars tag) {
 
 static void write_old_row(Writer *writer, const RowPlace *row) {
     const SheetJob *job = writer->job;
-    const bool grows = adds_to_row(job, writer->next, row->row);
+    const bool shown = tables_show_row(job->xml, job->format->book, row);
+    const bool grows = shown || adds_to_row(job, writer->next, row->row);
     const Chars tag = grows ? tag_ending_at(xml_at(writer, row->tag_end)) : (Chars){0};
-    const int32_t style = grows ? open_growing_row(writer, tag) : -1;
+    const int32_t style = grows ? open_growing_row(writer, tag, shown) : -1;
     for (guint i = 0; i < row->cell_count; i++) {
         const CellPlace *place = &g_array_index(job->xml->cells, CellPlace, writer->next.cell++);
         while (grows && adds_to_row(job, writer->next, row->row) &&
@@ -316,7 +328,9 @@ static void write_tail(Writer *writer) {
     if (*data_tag(writer).end == '/') {
         tag_append_closing(writer->out, data_tag(writer));
     }
-    copy_to(writer, writer->job->xml->xml + writer->job->xml->size);
+    const SheetJob *job = writer->job;
+    copy_to(writer, job->xml->xml + (job->tail ? job->xml->landmarks.data_end : job->xml->size));
+    g_string_append(writer->out, job->tail ? job->tail : "");
 }
 
 static void write_piece(Packer *packer, guint piece, const void *data) {
