@@ -39,7 +39,7 @@ static void *work(void *argument) {
     return NULL;
 }
 
-static bool is_limited(int resource) {
+static bool is_limited(unsigned resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }

@@ -24,7 +24,7 @@ static Document *open_formula(const char *formula, const char *stored) {
         .after_sheets = "<externalReferences><externalReference r:id='x0'/></externalReferences>"
                         "<definedNames><definedName name='far'>[1]Rates!$Z$9</definedName>"
                         "<definedName name='mine'>MACRO(1)</definedName></definedNames>",
-        .parts = {{"xl/externalLinks/externalLink1.xml", LINK, "externalLink"}}});
+        .parts = {{"xl/externalLinks/externalLink1.xml", LINK, "externalLink", 0}}});
 }
 
 /* What each shows once A1 is 3; a result that is kept has a "!" after it. */

@@ -26,12 +26,13 @@ static const char TABLE[] =
     "'/></Relationships>"
 
 static Document *open_pivot(const char *rows) {
-    Document *document = open_recipe(&(Recipe){
-        rows, .parts = {{"xl/cache.xml", CACHE, "pivotCacheDefinition"},
-                        {"xl/table.xml", TABLE},
-                        {"xl/_rels/table.xml.rels", RELATION("pivotCacheDefinition", "cache.xml")},
-                        {"xl/worksheets/_rels/sheet1.xml.rels",
-                         RELATION("pivotTable", "../table.xml")}}});
+    Document *document = open_recipe(
+        &(Recipe){rows, .parts = {{"xl/cache.xml", CACHE, "pivotCacheDefinition", 0},
+                                  {"xl/table.xml", TABLE, NULL, 0},
+                                  {"xl/_rels/table.xml.rels",
+                                   RELATION("pivotCacheDefinition", "cache.xml"), NULL, 0},
+                                  {"xl/worksheets/_rels/sheet1.xml.rels",
+                                   RELATION("pivotTable", "../table.xml"), NULL, 0}}});
     test_put(document_book(document), "B4:C9", "{14,24;15,25;16,26;17,27;18,28;19,29}");
     return document;
 }

@@ -36,7 +36,7 @@ TEST(cell_tells_what_the_file_says) {
         .parts = {{"xl/styles.xml",
                    "<styleSheet><cellXfs><xf/><xf numFmtId='40'><alignment horizontal='center'/>"
                    "<protection locked='0'/></xf></cellXfs></styleSheet>",
-                   "styles"}}});
+                   "styles", 0}}});
     Book *book = document_book(document);
     test_put(book, "A3:C3", "=CELL(\"width\",A1)&CELL(\"prefix\",A1)&CELL(\"format\",A1)");
     test_put(book, "A4:C4", "=CELL(\"protect\",A1)&CELL(\"color\",A1)&CELL(\"parentheses\",A1)");
