@@ -35,6 +35,7 @@ OPERANDS = {"BOOK": BOOK, "MODEL": BOOK, "OLD": BOOK, "NEW": BOOK,
 PLACEHOLDERS = {"N": "int", "X": "float", "SECONDS": "float", "SHARE": "float", "FILE": "Table", "CELL": "str",
                 "NAME": "str", "TAG": "str", "CHAR": "str", "RANGE": "str", "TEXT": "str", "COLUMN": "str | int",
                 "LINE": "int | str", "WEIGHTS": "Pairs"}
+NUMBER_LISTS = ("STEP", "P,P")
 WRITTEN_FILES = ("export",)
 
 
@@ -65,7 +66,7 @@ def type_of(option: str, placeholder: str, repeatable: bool) -> str:
     if "=" in placeholder:
         return "Pairs"
     if repeatable or "," in placeholder:
-        return "Texts"
+        return "Texts | float" if placeholder in NUMBER_LISTS else "Texts"
     choices = placeholder.split("|")
     words = ", ".join(f'"{choice}"' for choice in choices if choice.islower())
     types = [PLACEHOLDERS.get(choice, "str | float") for choice in choices if not choice.islower()]

@@ -122,6 +122,7 @@ TEST_EACH(a_macro_is_stale_when_a_spill_under_it_changes, G_N_ELEMENTS(SPILL_EDI
         g_strdup_printf("<row><c r='C1'><f>Macro(%s)</f><v>7</v></c></row>", SPILL_EDITS[_i][2]);
     write_recipe("a.xlsx", &(Recipe){.rows = rows});
     g_autoptr(Run) made = run_shell("cellsolve calc a.xlsx %s -o made.xlsx", SPILL_EDITS[_i][0]);
+    ck_assert_msg(scratch_exists("made.xlsx"), "%s", made->err);
     save_as_refreshed("made.xlsx", "b.xlsx");
     g_autoptr(Run) aside = run_shell("cellsolve trace b.xlsx C1 --set F1=1");
     assert_exit(aside, 0);

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ._blocks import is_scalar
 from ._errors import UsageError
-from ._library import FilePath, lib, texts_of
+from ._library import FilePath, decode, lib, texts_of
 from ._values import BLANK, BOOLEAN, DATE, TEXT, is_instance, to_cell
 
 Table: TypeAlias = FilePath | Iterable[Any]
 """A path, a file's bytes or an open file; or a DataFrame, an array, rows, a dict of columns or a list of dicts."""
-Texts: TypeAlias = str | Iterable[str | int]
+Texts: TypeAlias = str | Iterable[str | float]
 """As on the command line, or a list."""
 Pairs: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
 """Such as "B2=5", a list of those, or {"B2": 5}."""
@@ -23,13 +23,13 @@ Pairs: TypeAlias = str | Iterable[str] | Mapping[Any, Any]
 # CellsolveJobText, CellsolveJobTrait and CellsolveOptionText
 _JOB_NAME = 0
 _TRAITS = range(5)
-_OPTION_NAME, _OPTION_VALUE, _OPTION_REPEATABLE = 0, 1, 4
-_COLUMN_LISTS = ("A,B", "COL,COL")
+_OPTION_TEXTS = (0, 1, 2, 4)  # the name, the placeholder, the help, and whether it is repeatable
 
 
 class Option(NamedTuple):
     name: str
     placeholder: str  # "" for a flag
+    help: str
     repeatable: bool
 
 
@@ -46,9 +46,10 @@ class Job(NamedTuple):
 
 def _describe(job: int, name: str) -> Job:
     options = {}
-    for i, option in enumerate(texts_of(lambda i: lib.cellsolve_job_option(job, i, _OPTION_NAME))):
-        placeholder = lib.cellsolve_job_option(job, i, _OPTION_VALUE) or b""
-        options[option] = Option(option, placeholder.decode(), bool(lib.cellsolve_job_option(job, i, _OPTION_REPEATABLE)))
+    for i, _ in enumerate(texts_of(lambda i: lib.cellsolve_job_option(job, i, _OPTION_TEXTS[0]))):
+        option, placeholder, text, repeatable = (decode(lib.cellsolve_job_option(job, i, which) or b"")
+                                                 for which in _OPTION_TEXTS)
+        options[option] = Option(option, placeholder, text, bool(repeatable))
     operands = list(texts_of(lambda i: lib.cellsolve_job_operand(job, i)))
     return Job(name, operands, options, *(lib.cellsolve_job_has(job, trait) for trait in _TRAITS))
 
@@ -107,9 +108,9 @@ class Speller(NamedTuple):
         listed = list(words)
         for word in listed:
             if "," in word:
-                hint = "; name a column by its number instead" if option.placeholder in _COLUMN_LISTS else ""
+                hint = "; name a column by its number instead" if option.placeholder == "A,B" else ""
                 raise UsageError(f'"{option.name}" is a list with commas between, so it can\'t have {word!r}{hint}')
-        if not listed and option.name != "keep":
+        if not listed and "or none" not in option.help:
             raise UsageError(f'"{option.name}" is an empty list')
         return ",".join(listed) if listed else "none"
 

@@ -190,7 +190,9 @@ def run(name: str, operands: list[Any], values: Mapping[str, object], output: Fi
         for role, operand in roles:
             if role == "DATA":
                 this.take_data(operand, pairs)
-        options = this.make_options([*pairs, ("json", None)] if job.json_lines else pairs)
+        if job.json_lines:  # the result takes the lines of JSON, and a file those of CSV
+            pairs += [("json", None), ("csv", None)] if this.saves_summary else [("json", None)]
+        options = this.make_options(pairs)
         result = _holding(this.books, lambda held: this.work(options, held), {})
         this.deliver(result)
     return result
