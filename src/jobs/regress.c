@@ -137,8 +137,11 @@ static bool fit_exactly(RegressJob *job, bool needs_terms, GError **error) {
 
 static Document *make_workbook(const RegressJob *job, const Options *options, Monitor *monitor,
                                GError **error) {
+    enum { TERM_COPIES = 2, ROW_CELLS = 12 };
+    const size_t columns = TERM_COPIES * job->term_count + ROW_CELLS;
     g_autoptr(Layout) layout = layout_new();
-    if (!regress_lay_out(job, layout, monitor, error)) {
+    if (!check_workbook_memory(job->sample.rows * columns, error) ||
+        !regress_lay_out(job, layout, monitor, error)) {
         return NULL;
     }
     learning_record(&REGRESS_JOB, layout, &job->sample, options);
@@ -156,6 +159,7 @@ static Report *run_regress(const JobCall *call, GError **error) {
     report_set_status(report, "optimal");
     if (!read_settings(&job, options, error) || !read_data(&job, table, options, report, error) ||
         (workbook && !check_sheet_room(job.sample.rows, job.term_count, error)) ||
+        ((workbook || job.descends) && !blas_check(error)) ||
         !fit_exactly(&job, job.descends || job.validation.folds.count || workbook, error) ||
         (job.validation.folds.count && !regress_validate(&job, monitor, error)) ||
         (job.descends && !regress_descend(&job, options, monitor, error))) {

@@ -96,6 +96,11 @@ bool check_sheet_room(size_t rows, size_t columns, GError **error) {
     return true;
 }
 
+bool check_workbook_memory(size_t cells, GError **error) {
+    enum { CELL_BYTES = 64 }; /* with its share of what is calculated from it */
+    return memory_check(cells * CELL_BYTES, "the workbook", error);
+}
+
 void sample_fail_rounding(const Sample *sample, const char *remedy, GError **error) {
     fail(error, FAILURE_CONTENT,
          "%s: on numbers of these sizes, the rounding in a workbook's cells would hide the answer; "

@@ -31,6 +31,8 @@ const char *sample_outcome_name(const Sample *sample);
 void sample_append_names(const Sample *sample, GString *out);
 /* Fails if so many rows and columns leave no room on a sheet for what goes with them. */
 bool check_sheet_room(size_t rows, size_t columns, GError **error);
+/* Whether there is memory to lay out about so many cells. */
+bool check_workbook_memory(size_t cells, GError **error);
 
 /* For a workbook whose own checks fail on a right answer. `remedy` is an option to try. */
 void sample_fail_rounding(const Sample *sample, const char *remedy, GError **error);

@@ -3,23 +3,47 @@
 of C and γ beside scikit-learn's grid search.
 
 Needs Debian's libsvm-tools, liblinear-tools, python3-sklearn and time. libsvm takes most of the running time.
+To time Intel's oneDAL too, set CELLSOLVE_INTELEX_PYTHON to a Python that has scikit-learn-intelex.
 """
 import argparse
+import json
 import math
+import os
 import random
 import re
+import statistics
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import common
 import numpy as np
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
 FEATURES = 20
 GAMMA = 1 / FEATURES
+INTELEX_PYTHON = os.environ.get("CELLSOLVE_INTELEX_PYTHON")
+# Times the fit alone, after one that loads the library.
+INTELEX_FIT = """
+import json, sys, time
+import numpy as np
+from sklearnex.svm import SVC
+table = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1)
+x, t = np.ascontiguousarray(table[:, :-1]), table[:, -1].copy()
+SVC().fit(x[:200], t[:200])
+times = []
+for _ in range(int(sys.argv[2])):
+    began = time.perf_counter()
+    model = SVC(C=1, gamma=1 / x.shape[1]).fit(x, t)
+    times.append(time.perf_counter() - began)
+multipliers = np.zeros(len(t))
+multipliers[model.support_] = np.abs(model.dual_coef_[0])
+print(json.dumps({"times": times, "multipliers": multipliers.tolist(), "intercept": model.intercept_[0]}))
+"""
 
 
 @dataclass
@@ -31,13 +55,14 @@ class Data:
     sparse: Path
 
 
-def make_data(count: int, seed: int, folder: Path) -> Data:
+def make_data(count: int, seed: int, folder: Path, features: int = FEATURES) -> Data:
     rng = random.Random(seed)
+    shift = 0.3 * math.sqrt(FEATURES / features)  # the classes overlap alike for any number of features
     labels = [1] + [rng.choice((1, -1)) for _ in range(count - 1)]  # libsvm calls the first label positive
-    rows = [[round(rng.gauss(0.3 * label, 1), 4) for _ in range(FEATURES)] for label in labels]
+    rows = [[round(rng.gauss(shift * label, 1), 4) for _ in range(features)] for label in labels]
     data = Data(rows, labels, folder / f"{count}.csv", folder / f"{count}.txt")
     with data.csv.open("w") as csv, data.sparse.open("w") as sparse:
-        print(*(f"x{j + 1}" for j in range(FEATURES)), "t", sep=",", file=csv)
+        print(*(f"x{j + 1}" for j in range(features)), "t", sep=",", file=csv)
         for row, label in zip(rows, labels):
             print(*row, label, sep=",", file=csv)
             print(label, *(f"{j}:{value}" for j, value in enumerate(row, 1)), file=sparse)
@@ -111,6 +136,38 @@ def rbf(args: argparse.Namespace, folder: Path) -> None:
     common.print_table([f"RBF, {args.rows:,}×{FEATURES}, C = 1", "Time", "Ratio", "L"], rows)
 
 
+def worst_miss(data: Data, answer: dict[str, Any]) -> float:
+    """By how much a row misses its optimality condition, with C = 1 and γ = 1 / features."""
+    x, labels, multipliers = np.array(data.rows), np.array(data.labels), np.array(answer["multipliers"])
+    used = multipliers > 0
+    vectors, weights = x[used], (multipliers * labels)[used]
+    scores = np.concatenate([rbf_kernel(part, vectors) @ weights for part in np.array_split(x, len(x) // 500 + 1)])
+    excess = labels * (scores + answer["intercept"]) - 1
+    return float(max(excess[used].max(), -excess[multipliers < 1].min()))
+
+
+def onedal(args: argparse.Namespace, folder: Path) -> None:
+    """Our whole command against the peer's fit alone. Both use every core."""
+    rows = []
+    for count, features in ((args.rows, FEATURES), (args.rows * 5 // 2, FEATURES), (args.rows // 2, 10 * FEATURES)):
+        data = make_data(count, args.seed, folder, features)
+        command = [args.cellsolve, "svm", data.csv, "--C", 1, "--kernel", "rbf", "--gamma", 1 / features]
+        miss = worst_miss(data, common.ask(command))
+        if miss > 2e-8:
+            raise SystemExit(f"a row misses its condition by {miss}")
+        ours = common.median_seconds(command, args.runs)
+        row = [f"{count:,}×{features}", f"{ours:.2f} s", f"{miss:.0e}"]
+        if INTELEX_PYTHON:
+            peer = json.loads(common.run([INTELEX_PYTHON, "-c", INTELEX_FIT, data.csv, min(args.runs, 3)]))
+            theirs = statistics.median(peer["times"])
+            row += [f"{theirs:.2f} s", f"{worst_miss(data, peer):.0e}", f"{theirs / ours:.1f}"]
+        rows.append(row)
+    headers = ["RBF, C = 1", "cellsolve svm", "Worst miss", "oneDAL's fit", "Worst miss", "Ratio"]
+    common.print_table(headers[:len(rows[0])], rows)
+    if not INTELEX_PYTHON:
+        print("oneDAL was not timed: CELLSOLVE_INTELEX_PYTHON is not set.\n")
+
+
 def usage(command: common.Command, runs: int) -> list[str]:
     """The time and the peak memory of a command that must find an optimum."""
     answer = common.ask(command)
@@ -129,6 +186,8 @@ def growth(args: argparse.Namespace, folder: Path) -> None:
         rows.append(["Linear", f"{len(data.rows):,}", *usage(command, args.runs)])
     for data in (small, usual):
         rows.append(["RBF", f"{len(data.rows):,}", *usage(rbf_command(args, data), args.runs)])
+    workbook = [*rbf_command(args, usual), "-o", folder / "model.xlsx"]
+    rows.append(["RBF, with its workbook", f"{len(usual.rows):,}", *usage(workbook, 1)])
     common.print_table(["Kernel", "Rows", "Time", "Peak memory"], rows)
 
 
@@ -154,7 +213,7 @@ def tuning(args: argparse.Namespace, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (linear, rbf, growth, tuning)}
+    parts = {part.__name__: part for part in (linear, rbf, onedal, growth, tuning)}
     options = common.parser(__doc__)
     options.add_argument("--only", choices=parts)
     options.add_argument("--rows", type=int, default=20_000)

@@ -15,9 +15,11 @@ enum {
     INDENT = 2
 };
 
-/* How far rounding may move a score: in the line, which is for reading, and in the table. */
+/* How far rounding may move a score: in the line, which is for reading; in the equation for
+ * working scores out; and in the table. */
 static const double LINE_ERROR = 0.5;
 static const double LINE_SHARE = 0.1; /* of the scores' range */
+static const double SCORE_ERROR = 1e-3;
 static const double TABLE_ERROR = 1e-4;
 static const double TIED_SCORE = 1e-9;
 
@@ -26,7 +28,7 @@ static double largest_value(const SvmJob *job, size_t feature) {
 }
 
 static bool line_holds(const SvmJob *job, const double *weights, double intercept,
-                       const int *decimals) {
+                       const int *decimals, double error) {
     const size_t count = job->svm.features;
     double rounded[EQUATION_MOST_TERMS + 1];
     for (size_t j = 0; j <= count; j++) {
@@ -49,7 +51,17 @@ static bool line_holds(const SvmJob *job, const double *weights, double intercep
         high = fmax(high, score);
         worst = fmax(worst, fabs(shown - score));
     }
-    return worst <= fmin(LINE_ERROR, LINE_SHARE * (high - low) + TIED_SCORE);
+    return worst <= fmin(error, LINE_SHARE * (high - low) + TIED_SCORE);
+}
+
+static void add_decimals(const SvmJob *job, const double *weights, double intercept, double error,
+                         int *decimals) {
+    for (int more = 0; more < DBL_DIG && !line_holds(job, weights, intercept, decimals, error);
+         more++) {
+        for (size_t j = 0; j <= job->svm.features; j++) {
+            decimals[j]++;
+        }
+    }
 }
 
 void svm_line_decimals(const SvmJob *job, const double *weights, double intercept, int *decimals) {
@@ -59,11 +71,7 @@ void svm_line_decimals(const SvmJob *job, const double *weights, double intercep
         decimals[j] = MAX(FEWEST_DECIMALS, equation_widen(needed, weights[j], FEWEST_DIGITS));
     }
     decimals[count] = FEWEST_DECIMALS;
-    for (int more = 0; more < DBL_DIG && !line_holds(job, weights, intercept, decimals); more++) {
-        for (size_t j = 0; j <= count; j++) {
-            decimals[j]++;
-        }
-    }
+    add_decimals(job, weights, intercept, LINE_ERROR, decimals);
 }
 
 static void append_kind(const SvmJob *job, GString *out) {
@@ -172,19 +180,32 @@ static void report_conflicts(const SvmJob *job, const PairSvm *pair, Report *rep
                      svm_is_linear(job) ? flat : "boundary of this kernel", which, list);
 }
 
-static void append_line(const SvmJob *job, const double *weights, double intercept, GString *out) {
+static void append_sum(const SvmJob *job, const double *weights, double intercept,
+                       const int *decimals, GString *out) {
     const size_t count = job->svm.features;
     const char *const *names = job->sample.features.names;
-    int decimals[EQUATION_MOST_TERMS + 1];
-    svm_line_decimals(job, weights, intercept, decimals);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) sum = g_string_new(NULL);
     for (size_t j = 0; j < count; j++) {
         g_autofree char *factor =
             count == 2 ? g_strdup(j ? "y" : "x") : g_strconcat("·", names[j], NULL);
-        equation_add_text(line, weights[j], decimals[j], factor);
+        equation_add_text(sum, weights[j], decimals[j], factor);
     }
-    equation_add_text(line, intercept, decimals[count], "");
-    g_string_append_printf(out, "%-18s%s = 0\n", count == 2 ? "Line:" : "Boundary:", line->str);
+    equation_add_text(sum, intercept, decimals[count], "");
+    g_string_append(out, sum->str);
+}
+
+static void append_line(const SvmJob *job, const double *weights, double intercept, GString *out) {
+    int decimals[EQUATION_MOST_TERMS + 1];
+    svm_line_decimals(job, weights, intercept, decimals);
+    g_string_append_printf(out, "%-18s", job->svm.features == 2 ? "Line:" : "Boundary:");
+    append_sum(job, weights, intercept, decimals, out);
+    g_string_append(out, " = 0\n");
+    if (!line_holds(job, weights, intercept, decimals, SCORE_ERROR)) {
+        add_decimals(job, weights, intercept, SCORE_ERROR, decimals);
+        g_string_append(out, "Score:            ");
+        append_sum(job, weights, intercept, decimals, out);
+        g_string_append_c(out, '\n');
+    }
 }
 
 static void append_weights(const SvmJob *job, const double *weights, double intercept,

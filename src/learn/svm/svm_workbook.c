@@ -1,13 +1,11 @@
 /* Solves an SVM with its workbook, and puts the sheets together. */
-#include "base/system/memory.h"
 #include "learn/saved.h"
 #include "learn/svm/svm_job.h"
 #include "solver/solve/solve.h"
 
 enum { FRONT_COLUMNS = 5 };
-/* About what a workbook takes: tables of pairs of rows, columns for each pair of classes, and
- * bytes. */
-enum { PAIR_TABLES = 6, PAIR_COLUMNS = 28, CELL_BYTES = 64 };
+/* At most: tables with a cell for each pair of rows, and columns for each pair of classes. */
+enum { PAIR_TABLES = 6, PAIR_COLUMNS = 28 };
 
 /* A larger share of L than this is a new answer, and no refinement of the cells' one. */
 static const double REFINEMENT = 1e-6;
@@ -72,7 +70,7 @@ static bool check_memory(const SvmJob *job, GError **error) {
     const size_t copies = (size_t)1 + job->scaling.centre + svm_gathers_support(job);
     const size_t tables = job->full_table ? PAIR_TABLES * job->svm.rows : 0;
     const size_t columns = copies * job->svm.features + PAIR_COLUMNS * job->pair_count + tables;
-    return memory_check(job->svm.rows * columns * CELL_BYTES, "the workbook", error);
+    return check_workbook_memory(job->svm.rows * columns, error);
 }
 
 bool svm_begin_workbook(SvmJob *job, Monitor *monitor, GError **error) {

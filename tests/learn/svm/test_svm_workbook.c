@@ -10,6 +10,7 @@ TEST(heatstroke_has_the_exact_answer) {
     assert_near(result_number(&result, "intercept"), -1923.0 / 57, 1e-12);
     assert_near(result_number(&result, "objective"), HEATSTROKE_L, 1e-12);
     assert_contains(report_summary(result.report)->str, "0.84x + 0.18y − 33.74 = 0");
+    assert_contains(report_summary(result.report)->str, "0.84211x + 0.17544y − 33.73684\n");
     assert_contains(report_summary(result.report)->str, "rows 1, 9 and 11");
     Book *book = document_book(result.workbook);
     assert_shows(book, "A4", "\"0.84x + 0.18y − 33.74 = 0\"");
