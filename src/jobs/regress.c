@@ -120,8 +120,8 @@ static bool fit_exactly(RegressJob *job, bool needs_terms, GError **error) {
     }
     if (needs_terms) {
         /* The terms, and a scaled copy while their condition is measured. */
-        if (!blas_check(error) || !memory_check(2 * sample->rows * job->used_count * sizeof(double),
-                                                "the terms", error)) {
+        if (!memory_check(2 * sample->rows * job->used_count * sizeof(double), "the terms",
+                          error)) {
             return false;
         }
         expand_terms(job);

@@ -213,6 +213,13 @@ static void add_accuracy(const Predictions *predictions, Page *page) {
     for (size_t k = 0; k < model->class_count; k++) {
         layout_put(layout, classes, k, model->classes[k]);
     }
+    page_column(&summary,
+                (Item){"Rows", "class_rows", "SUMPRODUCT(({actual}<>\"\")*({actual}={classes[r]}))",
+                       .digits = DIGITS_PLAIN});
+    page_column(&summary,
+                (Item){"Share predicted rightly",
+                       .formula = "IF({class_rows[r]}>0,SUMPRODUCT(({actual}<>\"\")*({actual}={"
+                                  "classes[r]})*({actual}={predicted}))/{class_rows[r]},\"–\")"});
     confusion_lay_out(&summary, "{actual}", "{predicted}");
 }
 

@@ -234,7 +234,8 @@ static void lay_out_votes(const SvmJob *job) {
                      (Item){"Vote", "ballots", "IF({all_scores[r,c]}>=0,{first[c]},{second[c]})",
                             .digits = DIGITS_PLAIN});
     page_columns(
-        &page, (Item){.formula = "\"Votes for \"&{classes[c]}"}, job->classes.count,
+        &page, (Item){.formula = "\"Votes for \"&{class_number[c]}&\": \"&{classes[c]}"},
+        job->classes.count,
         (Item){NULL, "votes", "COUNTIF({ballots[r]},{class_number[c]})", .digits = DIGITS_PLAIN});
     const Area predicted =
         page_column(&page, (Item){"Predicted", "predicted",

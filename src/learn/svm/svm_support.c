@@ -144,7 +144,7 @@ void svm_lay_out_support(const SvmJob *job, const char *sums) {
                  (Item){NULL, "support_x",
                         .formula = gathered(layout, "{x[,c]}", products ? "-{centre[,c]}" : "")});
     if (products) {
-        page_edge(&page, 0, (Item){"Mean", "centre", .formula = "AVERAGE({x[,c]})"});
+        page_edge(&page, 0, (Item){"Mean", "centre", .formula = "AVERAGE({x[,c]})", ROLE_EDGE});
     }
     page_beside(&page);
     page_heading(&page, "Rows in use", "The list follows λ, and has room for every row.");

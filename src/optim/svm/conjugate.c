@@ -9,6 +9,7 @@ enum {
     MOST_ITERATIONS = 300, /* before SMO gets a turn */
     COLUMNS_PER_STEP = 8,  /* that take as long to add up as one of its steps does */
     OTHERS_LEAD = 5,       /* it also gets one when other rows are this much further from optimal */
+    PATIENCE = 12,         /* and when so many iterations have not halved the violation */
     LEAVING_SHARE = 16,    /* and when one row in this many has reached a bound */
 };
 
@@ -154,9 +155,16 @@ size_t conjugate_improve(Smo *smo, Preconditioner *preconditioner, double tolera
         }
     }
     face.least = MAX(LEAST_ROWS, face.count - face.count / LEAVING_SHARE);
-    for (int k = 0; k < MOST_ITERATIONS && face.count >= face.least && smo_report(smo, monitor);
-         k++) {
-        if (own_violation(&face) <= fmax(tolerance, smo_violation(smo) / OTHERS_LEAD)) {
+    double mark = INFINITY;
+    for (int k = 0, marked = 0;
+         k < MOST_ITERATIONS && face.count >= face.least && smo_report(smo, monitor); k++) {
+        const double violation = own_violation(&face);
+        if (violation < mark / 2) {
+            mark = violation;
+            marked = k;
+        }
+        if (violation <= fmax(tolerance, smo_violation(smo) / OTHERS_LEAD) ||
+            k - marked > PATIENCE) {
             break;
         }
         if (k == 0) {
