@@ -22,6 +22,7 @@ typedef enum ValueKind {
     VALUE_LAMBDA,
     /* An array of references, as OFFSET gives for an array of offsets. No body is given one. */
     VALUE_REFERENCES,
+    VALUE_QUERY, /* an array that isn't made yet. Only the evaluator sees one: see sheet/query/. */
 } ValueKind;
 
 /* Numbered as ERROR.TYPE numbers them. */
@@ -47,6 +48,7 @@ typedef uint32_t GraphNode;
 
 typedef struct Array Array;
 typedef struct Lambda Lambda;
+typedef struct Query Query;
 
 typedef struct Reference {
     int32_t count;      /* more than one for a union or a 3-D reference */
@@ -65,6 +67,7 @@ typedef struct Value {
         const Array *array;
         const Reference *reference;
         const Lambda *lambda;
+        const Query *query;
     };
 } Value;
 

@@ -13,16 +13,17 @@ static inline Address cell_address(const Evaluator *evaluator, const Target *tar
 
 static Value evaluate_operator(Evaluator *evaluator, const Node *node, bool array_mode);
 
-/* A scalar or an array: no reference is made for a single cell. */
+/* A scalar, an array or a query: no reference is made for a single cell. */
 static inline Value evaluate_operand(Evaluator *evaluator, const Node *node, bool array_mode) {
     if (node->kind == NODE_CELL) {
         return evaluator_value(evaluator, cell_address(evaluator, &node->target));
     }
     const Value value = node->kind == NODE_OPERATOR && !node->repeats
                             ? evaluate_operator(evaluator, node, array_mode)
-                        : node->kind == NODE_CONSTANT ? node->constant
-                                                      : evaluate(evaluator, node, array_mode);
-    return value_is_scalar(value) ? value : value_operand(&evaluator->host, value, array_mode);
+                        : node->kind == NODE_CONSTANT
+                            ? node->constant
+                            : evaluate_deferring(evaluator, node, array_mode);
+    return value_is_scalar(value) ? value : evaluator_operand(evaluator, value, array_mode);
 }
 
 static Value within_memory(Evaluator *evaluator, Value value) {
@@ -31,6 +32,14 @@ static Value within_memory(Evaluator *evaluator, Value value) {
                                  "");
     }
     return value;
+}
+
+static Value operate_deferring(Evaluator *evaluator, Operator operation, Value left, Value right) {
+    if (left.kind != VALUE_QUERY && right.kind != VALUE_QUERY) {
+        return operate(&evaluator->host, operation, left, right);
+    }
+    const QueryContext context = evaluator_queries(evaluator);
+    return query_operate(&context, operation, left, right);
 }
 
 static inline bool is_plain_number(Value value) {
@@ -55,7 +64,7 @@ static Value evaluate_operator(Evaluator *evaluator, const Node *node, bool arra
     }
     return evaluator->host.waiting
                ? value_blank()
-               : within_memory(evaluator, operate(&evaluator->host, operation, left, right));
+               : within_memory(evaluator, operate_deferring(evaluator, operation, left, right));
 }
 
 static void make_ready(Evaluator *evaluator, Value value) {
@@ -100,10 +109,10 @@ static Value evaluate_argument(Evaluator *evaluator, const Node *node, bool arra
         return value_blank();
     case PARAMETER_ARRAY:
     case PARAMETER_PLACE:
-        return evaluate(evaluator, node, true);
+        return evaluate_deferring(evaluator, node, true);
     case PARAMETER_RANGE:
     case PARAMETER_STRICT_NUMBER:
-        return evaluate(evaluator, node, array_mode);
+        return evaluate_deferring(evaluator, node, array_mode);
     default:
         return evaluate_operand(evaluator, node, array_mode);
     }
@@ -114,25 +123,76 @@ Value evaluate_lazy_argument(const Call *call, int32_t index) {
     if (!node) {
         return call->arguments[index]; /* the function was passed as a lambda */
     }
-    return call->host->waiting
-               ? value_blank()
-               : evaluate((Evaluator *)call->host, node->children[index], call->array_mode);
+    Evaluator *evaluator = (Evaluator *)call->host;
+    if (evaluator->tested_node == node->children[index]) {
+        evaluator->tested_node = NULL;
+        return evaluator->tested;
+    }
+    return call->host->waiting ? value_blank()
+                               : evaluate(evaluator, node->children[index], call->array_mode);
+}
+
+static Value call_deferring(Evaluator *evaluator, const Call *call) {
+    const QueryContext context = evaluator_queries(evaluator);
+    return within_memory(evaluator, query_call(&context, call));
+}
+
+static Value evaluate_branch(Evaluator *evaluator, const Node *node) {
+    const Value value =
+        evaluator->host.waiting ? value_blank() : evaluate_deferring(evaluator, node, true);
+    return value.kind == VALUE_LAMBDA ? value : evaluator_operand(evaluator, value, true);
+}
+
+/* IF or its kin in an array formula. What tests an array evaluates all its branches. */
+static Value evaluate_choice(Evaluator *evaluator, const Node *node, Value *arguments) {
+    const Value tested = evaluate_branch(evaluator, node->children[0]);
+    Call call = {node->function, arguments, node->count, true, &evaluator->host, node, NULL};
+    if (tested.kind == VALUE_QUERY) {
+        arguments[0] = tested;
+        for (int32_t i = 1; i < node->count; i++) {
+            arguments[i] = evaluate_branch(evaluator, node->children[i]);
+        }
+        call.site = NULL;
+        return call_deferring(evaluator, &call);
+    }
+    /* So that a query may come out of the branch that is taken. */
+    if (tested.kind == VALUE_BOOLEAN && !tested.node && !evaluator->host.waiting &&
+        node->count > 2 - tested.boolean && g_str_equal(node->function->name, "IF")) {
+        const Value taken = evaluate_deferring(evaluator, node->children[2 - tested.boolean], true);
+        return taken.kind == VALUE_MISSING ? value_number(0) : taken;
+    }
+    evaluator->tested_node = node->children[0];
+    evaluator->tested = tested;
+    const Value result = evaluate_function(evaluator, &call);
+    evaluator->tested_node = NULL;
+    return result;
 }
 
 static Value evaluate_call(Evaluator *evaluator, const Node *node, bool array_mode) {
     Value *arguments = ARENA_NEW(evaluator->host.arena, Value, node->count);
+    bool whole = false;
     for (int32_t i = 0; i < node->count; i++) {
         arguments[i] = evaluate_argument(evaluator, node->children[i], array_mode);
+        whole = whole || !value_is_scalar(arguments[i]);
     }
     /* As in Excel, SUMPRODUCT(IF(...)) works on arrays only in an array formula. */
     if (node->count && node->children[0]->parameter == PARAMETER_LAZY) {
         array_mode = evaluator->array_formula;
+        if (array_mode && function_chooses(node->function) && evaluator_defers(evaluator)) {
+            return evaluate_choice(evaluator, node, arguments);
+        }
     }
-    return evaluate_function(evaluator, &(Call){node->function, arguments, node->count, array_mode,
-                                                &evaluator->host, node, NULL});
+    const Call call = {node->function,   arguments, node->count, array_mode,
+                       &evaluator->host, node,      NULL};
+    return whole && call_suits_queries(evaluator, &call) ? call_deferring(evaluator, &call)
+                                                         : evaluate_function(evaluator, &call);
 }
 
 Value evaluate(Evaluator *evaluator, const Node *node, bool array_mode) {
+    return evaluator_resolve(evaluator, evaluate_deferring(evaluator, node, array_mode));
+}
+
+Value evaluate_deferring(Evaluator *evaluator, const Node *node, bool array_mode) {
     switch (node->kind) {
     case NODE_CONSTANT:
         return node->constant;
@@ -170,7 +230,8 @@ static Value evaluate_last_sum(Evaluator *evaluator, const Node *node) {
     if (evaluator->host.waiting) {
         return value_blank();
     }
-    Value result = operate(&evaluator->host, node->operation, left, right);
+    Value result =
+        evaluator_resolve(evaluator, operate_deferring(evaluator, node->operation, left, right));
     if (result.kind == VALUE_NUMBER && left.kind == VALUE_NUMBER) {
         result.number = cancelled_to_zero(result.number, left.number);
     }

@@ -3,6 +3,8 @@
 #define CELLSOLVE_SHEET_EVAL_EVALUATOR_H
 
 #include "sheet/dependencies/dependencies.h"
+#include "sheet/query/operators.h"
+#include "sheet/query/query.h"
 
 /* What all the evaluations in one book share. */
 typedef struct Evaluation {
@@ -10,6 +12,7 @@ typedef struct Evaluation {
     Graph *graph;              /* set while a model is read */
     double now;                /* when the book was made, as a serial number from 1900 */
     bool shared;               /* several threads are evaluating */
+    bool without_queries;      /* every array is made, as tests want for comparison */
     /* Areas of the cells that read a value before it was calculated, in this turn of iteration. */
     GArray *early_readers;
     /* Whether the waiting cell has led to the one being evaluated through an optional area. */
@@ -32,6 +35,7 @@ typedef struct Workspace {
     GHashTable *kept;
     Arena kept_arena;
     uint64_t kept_at;
+    QueryStore *queries; /* NULL until it is needed */
 } Workspace;
 
 /* What a formula guessed while it was evaluated to be compared with its stored result. */
@@ -54,6 +58,12 @@ typedef struct Evaluator {
     const char *stack_base;
     int32_t depth, calls; /* of lambdas and names */
     uint64_t draws;       /* random numbers so far */
+    /* The first argument of IF or its kin, if it was evaluated before the body asked for it. */
+    const Node *tested_node;
+    Value tested;
+    /* The query whose array was last made, until a lambda returns and may take that along. */
+    const Query *resolved;
+    const Array *resolved_array;
     /* Why the formula can't be calculated; the cause is NULL if it can. Sets host.waiting too, so
      * that nothing more is done. */
     ProblemKind problem;
@@ -84,6 +94,8 @@ static inline Value evaluator_value(Evaluator *evaluator, Address at) {
 /* evaluate.c. These leave a reference a reference. See Call.array_mode. */
 Value evaluate_formula(Evaluator *evaluator, const Formula *formula);
 Value evaluate(Evaluator *evaluator, const Node *node, bool array_mode);
+/* This may give a query for an array, and so may those of scopes.c but apply_lambda. */
+Value evaluate_deferring(Evaluator *evaluator, const Node *node, bool array_mode);
 Value evaluate_lazy_argument(const Call *call, int32_t index);
 Value evaluate_function(Evaluator *evaluator, const Call *call);
 
@@ -137,10 +149,21 @@ Value evaluate_lambda(Evaluator *evaluator, const Node *node);
 Value evaluate_application(Evaluator *evaluator, const Node *node);
 Value apply_lambda(Host *host, Value lambda, const Value *arguments, int32_t count);
 
-/* operators.c: on scalars and arrays. A unary operator ignores `right`. */
-Value operate_on_scalars(Host *host, Operator operation, Value left, Value right);
-/* The node of that result, where an operand has one. */
-GraphNode record_operator(Host *host, Operator operation, Value left, Value right);
-Value operate(Host *host, Operator operation, Value left, Value right);
+/* queries.c: the calls of sheet/query/query.h, for an evaluator. */
+QueryContext evaluator_queries(Evaluator *evaluator);
+/* Not during an evaluation. */
+void queries_forget(Workspace *workspace);
+/* Whether queries may serve the evaluator. */
+bool evaluator_defers(const Evaluator *evaluator);
+/* As value_operand, but a query stays one, and a large range may become one. */
+Value evaluator_operand(Evaluator *evaluator, Value value, bool array_mode);
+/* Whether the call has a query for an argument, or reads large ranges and nothing that moves. */
+bool call_suits_queries(const Evaluator *evaluator, const Call *call);
+Value evaluator_make_array(Evaluator *evaluator, Value query);
+
+/* The array for a query; any other value as it is. */
+static inline Value evaluator_resolve(Evaluator *evaluator, Value value) {
+    return value.kind == VALUE_QUERY ? evaluator_make_array(evaluator, value) : value;
+}
 
 #endif

@@ -134,22 +134,11 @@ static bool host_ready(Host *host, Area area) {
     return evaluator_ready(evaluator_of(host), area);
 }
 
-static bool is_settled(const Book *book, Area area) {
-    if (!evaluation_of(book)->shared) {
-        return area_is_settled(book, area);
-    }
-    for (int32_t i = area.left; i <= area.right && book_column(book, area.sheet, i); i++) {
-        if (!column_is_settled(book_column(book, area.sheet, i), area.top, area.bottom)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool host_ready_if_acyclic(Host *host, Area area) {
     Evaluator *evaluator = evaluator_of(host);
     note_stretch(evaluator, area);
-    if (area.sheet < 0 || evaluator->guesses || is_settled(evaluator->book, area)) {
+    if (area.sheet < 0 || evaluator->guesses ||
+        area_is_settled_for(evaluator->book, area, evaluation_of(evaluator->book)->shared)) {
         return true;
     }
     if (!book_column(evaluator->book, area.sheet, area.left)->cyclic) {
@@ -341,6 +330,9 @@ void evaluator_start(Evaluator *evaluator, Book *book, Area caller, bool array_f
     const Conventions conventions = book->settings.conventions;
     if (workspace->kept) {
         reuse_check(workspace, dependencies_of(book)->clock);
+    }
+    if (workspace->queries && query_store_is_full(workspace->queries, book)) {
+        queries_forget(workspace);
     }
     workspace->wanted->len = 0;
     workspace->optional->len = 0;

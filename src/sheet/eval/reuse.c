@@ -29,6 +29,9 @@ static gboolean kept_equal(gconstpointer a, gconstpointer b) {
 }
 
 void reuse_forget(Workspace *workspace) {
+    if (workspace->queries && query_store_borrows(workspace->queries)) {
+        queries_forget(workspace);
+    }
     g_clear_pointer(&workspace->kept, g_hash_table_unref);
     g_clear_pointer(&workspace->array_memos, g_hash_table_unref);
     arena_clear(&workspace->kept_arena);
@@ -44,7 +47,9 @@ Value evaluate_reusing(Evaluator *evaluator, const Node *node, bool array_mode,
                        Value (*evaluate_anew)(Evaluator *, const Node *, bool)) {
     Workspace *workspace = evaluator->workspace;
     Host *host = &evaluator->host;
-    if (dependencies_of(evaluator->book)->in_scenario || evaluator->book->settings.iterate) {
+    /* Each cell that reads a value before it is calculated must be noted as doing so. */
+    const GArray *early_readers = evaluation_of(evaluator->book)->early_readers;
+    if (dependencies_of(evaluator->book)->in_scenario || early_readers->len) {
         return evaluate_anew(evaluator, node, array_mode);
     }
     if (!workspace->kept) {
@@ -57,7 +62,11 @@ Value evaluate_reusing(Evaluator *evaluator, const Node *node, bool array_mode,
     Kept *kept = g_hash_table_lookup(workspace->kept, &key);
     if (kept && kept->known) {
         region_consult(host->conventions, kept->aspects);
-        return kept->value;
+        if (kept->value.kind != VALUE_ARRAY || !evaluator_defers(evaluator)) {
+            return kept->value;
+        }
+        const QueryContext context = evaluator_queries(evaluator);
+        return query_of_array(&context, kept->value);
     }
     const bool intersected = host->intersected;
     host->intersected = false;
@@ -71,7 +80,7 @@ Value evaluate_reusing(Evaluator *evaluator, const Node *node, bool array_mode,
     if (!kept) {
         g_hash_table_add(workspace->kept, arena_copy(&workspace->kept_arena, &key, sizeof key));
     } else if (plain && !host->waiting && !host->intersected && !workspace->dynamic_areas->len &&
-               workspace->kept_arena.held <= MOST_KEPT_BYTES) {
+               !early_readers->len && workspace->kept_arena.held <= MOST_KEPT_BYTES) {
         kept->value = value_copy(&workspace->kept_arena, value);
         kept->known = true;
         kept->aspects = aspects;

@@ -43,7 +43,8 @@ static Value evaluate_nested(Evaluator *evaluator, const Node *node, const Local
     evaluator->array_formula = true;
     evaluator->depth++;
     evaluator->calls++;
-    const Value value = evaluator->cause ? value_blank() : evaluate(evaluator, node, true);
+    const Value value =
+        evaluator->cause ? value_blank() : evaluate_deferring(evaluator, node, true);
     evaluator->depth--;
     evaluator->array_formula = array_formula;
     evaluator->locals = outer;
@@ -73,12 +74,12 @@ Value evaluate_local(const Evaluator *evaluator, const NameUse *use) {
 Value evaluate_let(Evaluator *evaluator, const Node *node, bool array_mode) {
     const LocalBinding *outer = evaluator->locals;
     for (int32_t i = 0; i + 1 < node->count; i += 2) {
-        const Value value = evaluate(evaluator, node->children[i + 1], array_mode);
+        const Value value = evaluate_deferring(evaluator, node->children[i + 1], array_mode);
         evaluator->locals =
             bind(evaluator->host.arena, node->children[i], value, evaluator->locals);
         array_hold(evaluator->workspace, value, evaluator->locals);
     }
-    const Value result = evaluate(evaluator, node->children[node->count - 1], array_mode);
+    const Value result = evaluate_deferring(evaluator, node->children[node->count - 1], array_mode);
     for (; evaluator->locals != outer; evaluator->locals = evaluator->locals->outer) {
         array_release(evaluator->workspace, evaluator->locals->value, evaluator->locals);
     }
@@ -106,7 +107,7 @@ static Value apply_body(Evaluator *evaluator, const Lambda *lambda, const Value 
     return evaluate_nested(evaluator, node->children[parameters], locals);
 }
 
-Value apply_lambda(Host *host, Value lambda, const Value *arguments, int32_t count) {
+static Value apply_deferring(Host *host, Value lambda, const Value *arguments, int32_t count) {
     if (lambda.kind != VALUE_LAMBDA || host->waiting) {
         return lambda.kind == VALUE_ERROR ? lambda : value_error(ERROR_VALUE);
     }
@@ -120,11 +121,21 @@ Value apply_lambda(Host *host, Value lambda, const Value *arguments, int32_t cou
         result = evaluate_function(
             evaluator, &(Call){node->function, arguments, count, true, host, NULL, NULL});
     }
+    result = lambda.node ? evaluator_resolve(evaluator, result) : result;
+    evaluator->resolved = NULL;
     /* The cause of a problem lies in the arena too. */
     if (value_is_scalar(result) && result.kind != VALUE_TEXT && !evaluator->cause) {
         arena_rewind(host->arena, mark);
     }
     return value_opaque(host, result, lambda.node);
+}
+
+Value apply_lambda(Host *host, Value lambda, const Value *arguments, int32_t count) {
+    Evaluator *evaluator = (Evaluator *)host;
+    const Value result =
+        evaluator_resolve(evaluator, apply_deferring(host, lambda, arguments, count));
+    evaluator->resolved = NULL;
+    return result;
 }
 
 Value evaluate_application(Evaluator *evaluator, const Node *node) {
@@ -135,7 +146,9 @@ Value evaluate_application(Evaluator *evaluator, const Node *node) {
     }
     Value *values = ARENA_NEW(evaluator->host.arena, Value, node->count);
     for (int32_t i = 0; i < node->count; i++) {
-        values[i] = evaluate(evaluator, node->children[i], true);
+        const bool has_body =
+            i > 0 && values[0].kind == VALUE_LAMBDA && values[0].lambda->node->kind == NODE_LAMBDA;
+        values[i] = (has_body ? evaluate_deferring : evaluate)(evaluator, node->children[i], true);
     }
-    return apply_lambda(&evaluator->host, values[0], values + 1, node->count - 1);
+    return apply_deferring(&evaluator->host, values[0], values + 1, node->count - 1);
 }

@@ -2,7 +2,7 @@
  * this point may be a number at another, so the operation is recorded all the same. */
 #include "base/value/coerce.h"
 #include "graph/choice.h"
-#include "sheet/eval/evaluator.h"
+#include "sheet/query/operators.h"
 
 typedef struct OtherOperand {
     Host *host;
@@ -64,7 +64,7 @@ static GraphNode record_comparison(Host *host, Operator operation, Value left, V
 GraphNode record_operator(Host *host, Operator operation, Value left, Value right) {
     Graph *graph = host->graph;
     const unsigned traits = graph_traits(graph, left.node) | graph_traits(graph, right.node);
-    const bool compares = operation >= OPERATOR_EQUAL && operation <= OPERATOR_AT_LEAST;
+    const bool compares = operator_compares(operation);
     const GraphNode cause = MAX(left.node, right.node);
     if (traits & NODE_MIXED && !(traits & NODE_FROZEN)) {
         const bool left_mixed = graph_traits(graph, left.node) & NODE_MIXED;

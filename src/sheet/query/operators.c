@@ -1,10 +1,11 @@
-/* The operators on scalars, and element by element on arrays. */
+#include "sheet/query/operators.h"
+
+#include "base/system/limits.h"
 #include "base/value/coerce.h"
 #include "functions/arithmetic.h"
 #include "functions/grid.h"
 #include "functions/lambda_arrays.h"
 #include "graph/graph.h"
-#include "sheet/eval/evaluator.h"
 
 #include <string.h>
 
@@ -110,8 +111,7 @@ static void operate_along(Host *host, Operator operation, OperandLine left, Oper
         operate_along(host, OPERATOR_MULTIPLY, left, left, results, count);
         return;
     }
-    const bool comparison =
-        operation >= OPERATOR_EQUAL && operation <= OPERATOR_AT_LEAST && !host->graph;
+    const bool comparison = operator_compares(operation) && !host->graph;
     for (size_t i = 0; i < count; i++, left.values += left.step, right.values += right.step) {
         const double number = basic ? basic_arithmetic(operation, plain_number(left.values),
                                                        plain_number(right.values))

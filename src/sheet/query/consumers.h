@@ -1,0 +1,21 @@
+/* Functions that need only some lines of a query. These return false if the function isn't one of
+ * theirs, or if no plan spares it the whole array. */
+#ifndef CELLSOLVE_SHEET_QUERY_CONSUMERS_H
+#define CELLSOLVE_SHEET_QUERY_CONSUMERS_H
+
+#include "sheet/query/plan.h"
+
+/* totals.c: SUM, MAX, TEXTJOIN, FILTER and the like are called on arrays with fewer lines. */
+bool query_total(const QueryContext *context, const Call *call, Value *result);
+
+/* searches.c: MATCH, LOOKUP and the like. */
+bool function_searches(const Function *function);
+bool query_search(const QueryContext *context, const Call *call, Value *result);
+
+/* query.c */
+/* Calls the function in the ordinary way, with arrays in the place of any queries. */
+Value query_call_plainly(const QueryContext *context, const Call *call, const Value *arguments);
+/* Whether a query or a calculated range has the same lines as `like`; it then gives the query. */
+bool query_beside(const QueryContext *context, Value value, Query like, Query *query);
+
+#endif
