@@ -4,6 +4,9 @@
 #include "sheet/catalog.h"
 #include "sheet/dependencies/bulk_edit.h"
 #include "sheet/store.h"
+#include "xlsx/appearance/appearance_store.h"
+
+#include <string.h>
 
 /* A block laid over its cells. */
 typedef struct Placement {
@@ -111,15 +114,27 @@ static void set_constants(const Placement *placement) {
     }
 }
 
-static uint16_t date_style(CellsolveBook *book, CellsolveCellKind kind) {
-    static const char *const codes[DATE_KINDS] = {"yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss",
-                                                  "[h]:mm:ss"};
-    const size_t i = kind - CELLSOLVE_CELL_DATE;
-    if (!book->date_styles[i]) {
-        book->date_styles[i] = appearance_style(document_appearance(book->document),
-                                                &(Style){.number_format = codes[i]});
+static const char *const DATE_FORMATS[DATE_KINDS] = {"yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss",
+                                                     "hh:mm:ss", "[h]:mm:ss"};
+
+static uint16_t date_style(CellsolveBook *book, size_t format) {
+    if (!book->date_styles[format]) {
+        book->date_styles[format] = appearance_style(
+            document_appearance(book->document), &(Style){.number_format = DATE_FORMATS[format]});
     }
-    return book->date_styles[i];
+    return book->date_styles[format];
+}
+
+/* Excel shows #### for a date that doesn't fit. */
+static void widen_column(Appearance *appearance, Address at, double width) {
+    for (guint i = appearance->features->len; i--;) {
+        const Feature *feature = &g_array_index(appearance->features, Feature, i);
+        if (feature->kind == FEATURE_WIDTH && feature->size >= width &&
+            area_holds(feature->area, (Address){at.sheet, 0, at.column})) {
+            return;
+        }
+    }
+    appearance_set_widths(appearance, at.sheet, at.column, at.column, width);
 }
 
 /* Whether the cell has no style, or one that an earlier date gave it. */
@@ -133,12 +148,20 @@ static bool may_restyle(const CellsolveBook *book, uint16_t style) {
 }
 
 static void format_dates(CellsolveBook *book, const Placement *placement) {
+    int32_t widened[DATE_KINDS] = {0}; /* the last column for each format, from 1 */
     for (Cursor cursor = cursor_at(placement->book, placement->area); cursor_next(&cursor);) {
         const CellsolveCellKind kind =
             block_kind(placement->values->block, index_at(placement, cursor.at));
-        if (kind_is_date(kind) && cursor.slot.value->kind == VALUE_NUMBER &&
-            may_restyle(book, cursor.slot.note->style)) {
-            book_set_style(placement->book, cursor.at, date_style(book, kind));
+        if (!kind_is_date(kind) || cursor.slot.value->kind != VALUE_NUMBER ||
+            !may_restyle(book, cursor.slot.note->style)) {
+            continue;
+        }
+        const size_t format = kind - CELLSOLVE_CELL_DATE;
+        book_set_style(placement->book, cursor.at, date_style(book, format));
+        if (widened[format] <= cursor.at.column) {
+            widened[format] = cursor.at.column + 1;
+            widen_column(document_appearance(book->document), cursor.at,
+                         (double)strlen(DATE_FORMATS[format]) + 1);
         }
     }
 }

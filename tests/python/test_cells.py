@@ -80,6 +80,15 @@ class Values(InScratch):
             book["A1"] = [datetime(2024, 3, 1, 18), Formula("=A1-DATE(2024,3,1)")]
             self.assertEqual(book["A1:B1"], [[datetime(2024, 3, 1, 18), 0.75]])
 
+    def test_a_date_widens_its_column_in_a_new_sheet(self) -> None:
+        book = cellsolve.open("product-mix.xlsx")
+        book.add_sheet("New")
+        book["K1"] = book["New!B1"] = datetime(2024, 1, 31, 6)
+        book["New!B2"] = date(2024, 1, 31)
+        with zipfile.ZipFile(io.BytesIO(book.to_bytes())) as saved:
+            self.assertIn(b'<col min="2" max="2" width="20.7', saved.read("xl/worksheets/sheet2.xml"))
+        self.assertEqual(cellsolve.open(book.to_bytes())["New!B1:B2"], [[datetime(2024, 1, 31, 6)], [date(2024, 1, 31)]])
+
     def test_shapes(self) -> None:
         book = cellsolve.Book()
         book["A1:A3"] = range(3)
