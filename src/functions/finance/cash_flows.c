@@ -144,7 +144,7 @@ static bool are_sound(const Call *call, const Running *flows) {
 }
 
 static Value net_present_value(const Call *call) {
-    static const RunningRule RULE = {RUNNING_KIND, start_flows, join_flows};
+    static const RunningRule RULE = {RUNNING_KIND, start_flows, join_flows, NULL};
     Running running;
     if (running_flows(call, &RULE, false, &running)) {
         return running_result(&running,
@@ -159,7 +159,7 @@ static Value net_present_value(const Call *call) {
 }
 
 static Value dated_present_value(const Call *call) {
-    static const RunningRule RULE = {RUNNING_KIND, start_dated_flows, join_dated_flows};
+    static const RunningRule RULE = {RUNNING_KIND, start_dated_flows, join_dated_flows, NULL};
     Running running;
     if (call_number(call, 0, 0) > 0 && running_flows(call, &RULE, true, &running) &&
         are_sound(call, &running)) {

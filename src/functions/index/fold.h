@@ -6,7 +6,7 @@
 #include "base/value/host.h"
 
 enum {
-    FOLD_MOST_BYTES = 88,
+    FOLD_MOST_BYTES = 160,
     FOLD_MOST_RANGES = 4,
     /* A range that is this short is taken in reading order, as Excel takes it. */
     UNCUT_LINES = 256,

@@ -163,16 +163,18 @@ static Term pair_term(Graph *graph, PairSum kind, Term x, Term y) {
 }
 
 /* There is a part for each PairSum. */
-static void start_pair_sums(double *parts, const double *numbers) {
+static void take_pair(double *batch, const double *numbers) {
+    double *parts = batch + 1;
     const double x = numbers[0];
     const double y = numbers[1];
-    parts[SQUARED_DIFFERENCES] = (x - y) * (x - y);
-    parts[DIFFERENCES_OF_SQUARES] = x * x - y * y;
-    parts[SUMS_OF_SQUARES] = x * x + y * y;
+    parts[SQUARED_DIFFERENCES] += (x - y) * (x - y);
+    parts[DIFFERENCES_OF_SQUARES] += x * x - y * y;
+    parts[SUMS_OF_SQUARES] += x * x + y * y;
 }
 
 static Value sum_pairs(const Call *call) {
-    static const RunningRule RULE = {RUNNING_KIND, start_pair_sums, running_join_sums};
+    static const RunningRule RULE = {RUNNING_KIND, running_start_sums, running_join_sums,
+                                     take_pair};
     Running running;
     if (running_of_pairs(call->host, (RunningRequest){&RULE, call->arguments, .count = 2},
                          &running)) {

@@ -4,17 +4,21 @@
 #include "functions/rules.h"
 
 #include <math.h>
+#include <string.h>
 
 G_STATIC_ASSERT(sizeof(Running) <= FOLD_MOST_BYTES);
 
 /* So many rows are gathered at a time, to keep the arena small. */
 enum { GATHERED_ROWS = 1024 };
+enum { BATCH_ITEMS = 64 };
 
 const Running RUNNING_EMPTY = {0};
 
-void running_merge(const Fold *fold, void *summary, const void *part) {
-    Running *first = summary;
-    const Running *next = part;
+static const RunningRule *rule_of(const Fold *fold) {
+    return (const RunningRule *)fold->kind;
+}
+
+static void join(const Fold *fold, Running *first, const Running *next) {
     if (first->error) {
         if (first->error_yields && next->error && !next->error_yields) {
             *first = *next;
@@ -24,15 +28,40 @@ void running_merge(const Fold *fold, void *summary, const void *part) {
     if (first->count == 0 || next->error) {
         *first = *next;
     } else if (next->count > 0) {
-        ((const RunningRule *)fold->kind)->join(first, next, fold->parameter);
+        rule_of(fold)->join(first, next, fold->parameter);
         first->count += next->count;
     }
 }
 
-static void add_item(const Fold *fold, Running *running, const double *numbers) {
-    Running item = {.count = 1};
-    ((const RunningRule *)fold->kind)->start(item.parts, numbers);
-    running_merge(fold, running, &item);
+static void join_items(const Fold *fold, Running *running, double count, const double *numbers) {
+    Running items = {.count = count};
+    rule_of(fold)->start(items.parts, numbers);
+    memset(running->batch, 0, sizeof running->batch);
+    join(fold, running, &items);
+}
+
+static void end_batch(const Fold *fold, Running *running) {
+    if (running->batch[0] > 0) {
+        join_items(fold, running, running->batch[0], running->batch);
+    }
+}
+
+void running_merge(const Fold *fold, void *summary, const void *part) {
+    Running next = *(const Running *)part;
+    end_batch(fold, summary);
+    end_batch(fold, &next);
+    join(fold, summary, &next);
+}
+
+static inline void add_item(const Fold *fold, Running *running, const double *numbers) {
+    if (!rule_of(fold)->take) {
+        join_items(fold, running, 1, numbers);
+        return;
+    }
+    rule_of(fold)->take(running->batch, numbers);
+    if (++running->batch[0] == BATCH_ITEMS) {
+        end_batch(fold, running);
+    }
 }
 
 static void add_numbers(const Fold *fold, Running *running, Value argument) {
@@ -75,6 +104,10 @@ void running_add(const Fold *fold, void *summary, const Area *areas) {
     }
 }
 
+void running_start_sums(double *parts, const double *batch) {
+    memcpy(parts, batch + 1, (BATCH_PARTS - 1) * sizeof *parts);
+}
+
 void running_join_sums(Running *first, const Running *next, double parameter G_GNUC_UNUSED) {
     for (size_t i = 0; i < RUNNING_PARTS; i++) {
         first->parts[i] += next->parts[i];
@@ -111,6 +144,7 @@ bool running_of(Host *host, RunningRequest request, Running *running) {
             add_numbers(&fold, running, request.arguments[i]);
         }
     }
+    end_batch(&fold, running);
     return any_long && is_usable(running);
 }
 
@@ -121,5 +155,6 @@ bool running_of_pairs(Host *host, RunningRequest request, Running *running) {
     }
     *running = RUNNING_EMPTY;
     fold_areas(&fold, running);
+    end_batch(&fold, running);
     return is_usable(running);
 }

@@ -5,21 +5,26 @@
 
 #include "functions/index/fold.h"
 
-enum { RUNNING_PARTS = 7 };
+enum { RUNNING_PARTS = 10, BATCH_PARTS = 8 };
 
 typedef struct Running {
     double count;
     ErrorCode error;   /* the first one met; the parts are void then */
     bool error_yields; /* it is in the second range, and so gives way to any in the first */
     double parts[RUNNING_PARTS];
+    /* Private: the latest items, which aren't in the above yet. The first part counts them. */
+    double batch[BATCH_PARTS];
 } Running;
 
 typedef struct RunningRule {
     FoldKind kind; /* RUNNING_KIND */
-    /* Sets the parts, which are zeros, for one number or one pair. */
+    /* Sets the parts, which are zeros, for one number, one pair, or else one batch. */
     void (*start)(double *parts, const double *numbers);
     /* Neither is empty, and the caller adds up the counts afterwards. */
     void (*join)(Running *first, const Running *next, double parameter);
+    /* Where joining is slow, this takes an item into a short batch, which is all zeros at first and
+     * is counted by the caller afterwards. Else NULL. */
+    void (*take)(double *batch, const double *numbers);
 } RunningRule;
 
 extern const Running RUNNING_EMPTY;
@@ -28,7 +33,8 @@ void running_merge(const Fold *fold, void *summary, const void *part);
 #define RUNNING_KIND                                                                               \
     { FOLD_MEMO, sizeof(Running), &RUNNING_EMPTY, running_add, running_merge }
 
-/* The `join` of a rule whose parts are all sums. */
+/* For a rule whose parts are all sums, which its `take` adds to those after the batch's count. */
+void running_start_sums(double *parts, const double *batch);
 void running_join_sums(Running *first, const Running *next, double parameter);
 
 typedef struct RunningRequest {

@@ -100,7 +100,7 @@ static void join_products(Running *first, const Running *next, double parameter 
 }
 
 static Value product(const Call *call) {
-    static const RunningRule RULE = {RUNNING_KIND, start_product, join_products};
+    static const RunningRule RULE = {RUNNING_KIND, start_product, join_products, NULL};
     Value *given = ARENA_NEW(call_arena(call), Value, call->count);
     for (int32_t i = 0; i < call->count; i++) {
         given[i] = call_has(call, i) ? call->arguments[i] : value_blank();

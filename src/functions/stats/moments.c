@@ -84,18 +84,20 @@ static Numbers positive_numbers(const Call *call) {
 /* The parts of a Running, which are sums. */
 enum { NOT_POSITIVE, LOGARITHMS, RECIPROCALS };
 
-static void start_means(double *parts, const double *numbers) {
+static void take_for_means(double *batch, const double *numbers) {
+    double *parts = batch + 1;
     if (numbers[0] > 0) {
-        parts[LOGARITHMS] = log(numbers[0]);
-        parts[RECIPROCALS] = 1 / numbers[0];
+        parts[LOGARITHMS] += log(numbers[0]);
+        parts[RECIPROCALS] += 1 / numbers[0];
     } else {
-        parts[NOT_POSITIVE] = 1;
+        parts[NOT_POSITIVE]++;
     }
 }
 
 /* False unless running_of takes the arguments, and they hold numbers or an error. */
 static bool running_means(const Call *call, Running *running) {
-    static const RunningRule RULE = {RUNNING_KIND, start_means, running_join_sums};
+    static const RunningRule RULE = {RUNNING_KIND, running_start_sums, running_join_sums,
+                                     take_for_means};
     if (!running_of(call->host, (RunningRequest){&RULE, call->arguments, .count = call->count},
                     running)) {
         return false;

@@ -47,29 +47,79 @@ SampleSpread spread_center(Host *host, Numbers *numbers) {
     return spread;
 }
 
-/* The parts of a Running. The mean counts from the origin, which is the first number, so that
- * numbers far from zero lose no digits. A pair has the first three twice. */
-enum { ORIGIN, MEAN, SQUARES, CUBES, FOURTHS };
-enum { SECOND = SQUARES + 1, PRODUCTS = 2 * SECOND };
+/* The parts of a Running. Three are followed by what their rounding left out, so that neither many
+ * updates nor numbers far from zero lose digits. A pair has the first four twice. */
+enum { MEAN, MEAN_REST, SQUARES, SQUARES_REST, CUBES, FOURTHS };
+enum { SECOND = SQUARES_REST + 1, PRODUCTS = 2 * SECOND, PRODUCTS_REST };
 
-static void start_spread(double *parts, const double *numbers) {
-    parts[ORIGIN] = numbers[0];
+/* Knuth's two-sum, into a part and its rest. */
+static void add_closely(double part[2], double added, double added_rest) {
+    const double sum = part[0] + added;
+    const double taken = sum - part[0];
+    const double rest = (part[0] - (sum - taken)) + (added - taken) + part[1] + added_rest;
+    part[0] = sum + rest;
+    part[1] = rest - (part[0] - sum);
 }
 
-static void start_paired_spread(double *parts, const double *numbers) {
-    parts[ORIGIN] = numbers[0];
-    parts[SECOND + ORIGIN] = numbers[1];
+/* The parts of a batch: sums of the powers of the distances from its first number. A pair has three
+ * of them twice. */
+enum { BATCHED, ORIGIN, DISTANCES, SECOND_POWERS, THIRD_POWERS, FOURTH_POWERS };
+enum { SECOND_IN_BATCH = SECOND_POWERS, DISTANCE_PRODUCTS = 1 + 2 * SECOND_IN_BATCH };
+
+/* Returns the distance. */
+static double take_distance(double *batch, bool is_first, double number) {
+    batch[ORIGIN] = is_first ? number : batch[ORIGIN];
+    const double distance = number - batch[ORIGIN];
+    batch[DISTANCES] += distance;
+    batch[SECOND_POWERS] += distance * distance;
+    return distance;
+}
+
+static void take_number(double *batch, const double *numbers) {
+    const double d = take_distance(batch, batch[BATCHED] == 0, numbers[0]);
+    batch[THIRD_POWERS] += d * d * d;
+    batch[FOURTH_POWERS] += d * d * d * d;
+}
+
+static void take_pair(double *batch, const double *numbers) {
+    const bool is_first = batch[BATCHED] == 0;
+    batch[DISTANCE_PRODUCTS] += take_distance(batch, is_first, numbers[0]) *
+                                take_distance(batch + SECOND_IN_BATCH, is_first, numbers[1]);
+}
+
+/* Returns the mean distance. */
+static double start_squares(double *parts, const double *batch, double count) {
+    const double mean = batch[DISTANCES] / count;
+    parts[MEAN] = batch[ORIGIN];
+    add_closely(parts + MEAN, mean, 0);
+    parts[SQUARES] = batch[SECOND_POWERS] - mean * batch[DISTANCES];
+    return mean;
+}
+
+static void start_spread(double *parts, const double *batch) {
+    const double m = start_squares(parts, batch, batch[BATCHED]);
+    parts[CUBES] = batch[THIRD_POWERS] - m * (3 * batch[SECOND_POWERS] - 2 * m * batch[DISTANCES]);
+    parts[FOURTHS] =
+        batch[FOURTH_POWERS] -
+        m * (4 * batch[THIRD_POWERS] - m * (6 * batch[SECOND_POWERS] - 3 * m * batch[DISTANCES]));
+}
+
+static void start_paired_spread(double *parts, const double *batch) {
+    const double mean = start_squares(parts, batch, batch[BATCHED]);
+    start_squares(parts + SECOND, batch + SECOND_IN_BATCH, batch[BATCHED]);
+    parts[PRODUCTS] = batch[DISTANCE_PRODUCTS] - mean * batch[SECOND_IN_BATCH + DISTANCES];
 }
 
 static double mean_difference(const double *first, const double *next) {
-    return next[ORIGIN] - first[ORIGIN] + next[MEAN] - first[MEAN];
+    return (next[MEAN] - first[MEAN]) + (next[MEAN_REST] - first[MEAN_REST]);
 }
 
 /* Chan, Golub and LeVeque's update. The next items, of the whole, are this share. */
 static void join_squares(double *first, const double *next, double first_count, double share) {
     const double difference = mean_difference(first, next);
-    first[MEAN] += difference * share;
-    first[SQUARES] += next[SQUARES] + difference * difference * first_count * share;
+    add_closely(first + MEAN, difference * share, 0);
+    add_closely(first + SQUARES, next[SQUARES] + difference * difference * first_count * share,
+                next[SQUARES_REST]);
 }
 
 /* Pébay's updates of the higher powers. */
@@ -92,20 +142,20 @@ static void join_paired_spreads(Running *first, const Running *next,
     double *a = first->parts;
     const double *b = next->parts;
     const double share = next->count / (first->count + next->count);
-    a[PRODUCTS] += b[PRODUCTS] + mean_difference(a, b) * mean_difference(a + SECOND, b + SECOND) *
-                                     first->count * share;
+    const double differences = mean_difference(a, b) * mean_difference(a + SECOND, b + SECOND);
+    add_closely(a + PRODUCTS, b[PRODUCTS] + differences * first->count * share, b[PRODUCTS_REST]);
     join_squares(a, b, first->count, share);
     join_squares(a + SECOND, b + SECOND, first->count, share);
 }
 
 static SampleSpread spread_from_parts(const Running *running, const double *parts) {
-    return (SampleSpread){running->count, term_constant(parts[ORIGIN] + parts[MEAN]),
-                          term_constant(parts[SQUARES]), running->error};
+    return (SampleSpread){running->count, term_constant(parts[MEAN]), term_constant(parts[SQUARES]),
+                          running->error};
 }
 
 bool spread_of_long_range(Host *host, const Value *arguments, int32_t count, unsigned reading,
                           HigherSpread *higher) {
-    static const RunningRule RULE = {RUNNING_KIND, start_spread, join_spreads};
+    static const RunningRule RULE = {RUNNING_KIND, start_spread, join_spreads, take_number};
     Running running;
     if (!running_of(host, (RunningRequest){&RULE, arguments, count, .reading = reading},
                     &running)) {
@@ -135,7 +185,8 @@ SampleSpread spread_of(Host *host, const Value *arguments, int32_t count, unsign
 }
 
 PairedSpread spread_of_pairs(Host *host, const Value arguments[2]) {
-    static const RunningRule RULE = {RUNNING_KIND, start_paired_spread, join_paired_spreads};
+    static const RunningRule RULE = {RUNNING_KIND, start_paired_spread, join_paired_spreads,
+                                     take_pair};
     Running running;
     if (running_of_pairs(host, (RunningRequest){&RULE, arguments, .count = 2}, &running)) {
         return (PairedSpread){spread_from_parts(&running, running.parts),

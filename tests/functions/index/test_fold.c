@@ -94,3 +94,12 @@ TEST_EACH(moving_ranges_agree_with_arrays, G_N_ELEMENTS(RANGES) * G_N_ELEMENTS(F
     compare_results(book, across, formula);
     book_free(book);
 }
+
+TEST(a_long_line_keeps_its_digits) {
+    Book *book = test_book();
+    test_put(book, "A1:A50000", "=ROW()");
+    test_put(book, "B1:B50000", "=0.1*A1+7");
+    test_put(book, "C1", "=INTERCEPT(B:B,A:A)");
+    ck_assert_double_eq_tol(book_calculated_value(book, (Address){0, 0, 2}).number, 7, 2e-12);
+    book_free(book);
+}
