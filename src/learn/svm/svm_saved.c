@@ -186,7 +186,7 @@ static bool solve_pair(const SavedDual *dual, size_t pair, Monitor *monitor, Sol
                        GError **error) {
     const size_t all = (size_t)area_rows(dual->lambda);
     const size_t features = (size_t)area_columns(dual->points);
-    g_autofree size_t *rows = g_new(size_t, all);
+    g_autofree size_t *rows = g_new0(size_t, all);
     g_autofree double *x = vector_new(all * features);
     g_autofree double *labels = vector_new(all);
     double caps[2] = {1, 1};

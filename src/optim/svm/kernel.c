@@ -29,7 +29,7 @@ static size_t point_bytes(const KernelRows *rows) {
     return tiles_depth(&rows->form) * rows->loops->number_size;
 }
 
-static char *pack_all(const KernelRows *rows, Points points, size_t width, bool tiles,
+static char *pack_all(const KernelRows *rows, RowChoice points, size_t width, bool tiles,
                       void **memory) {
     char *packed = aligned_bytes(parts(points.count, width) * width * point_bytes(rows), memory);
     for (size_t first = 0; first < points.count; first += width) {
@@ -39,7 +39,7 @@ static char *pack_all(const KernelRows *rows, Points points, size_t width, bool 
     return packed;
 }
 
-KernelRows kernel_rows(KernelForm form, Points points) {
+KernelRows kernel_rows(KernelForm form, RowChoice points) {
     return (KernelRows){form, points, tiles_loops(tiles_vector_unit(), form.precision), NULL, NULL};
 }
 
@@ -59,7 +59,7 @@ void kernel_column(KernelRows *rows, size_t row, double *out) {
     const size_t whole = rows->points.count / loops->tile_rows;
     const size_t done = whole * loops->tile_rows;
     g_autofree void *memory = NULL;
-    const char *point = pack_all(rows, (Points){rows->form.svm->x, &row, 1}, 1, false, &memory);
+    const char *point = pack_all(rows, (RowChoice){rows->form.svm->x, &row, 1}, 1, false, &memory);
     kernel_rows_pack(rows);
     loops->column(&rows->form, rows->tiles, whole, point, out);
     if (done < rows->points.count) {
@@ -121,7 +121,7 @@ static void multiply(Product product, const size_t *chosen, size_t count) {
     const size_t width = rows->loops->tile_rows;
     const double work = (double)(width * count * (rows->form.svm->features + EXPONENTIAL_COST));
     g_autofree void *memory = NULL;
-    product.groups = pack_all(rows, (Points){rows->form.svm->x, chosen, count},
+    product.groups = pack_all(rows, (RowChoice){rows->form.svm->x, chosen, count},
                               rows->loops->group_points, false, &memory);
     product.group_count = parts(count, rows->loops->group_points);
     product.task_rows = width * (size_t)ceil(TASK_WORK / work);

@@ -8,7 +8,7 @@
 /* The points, which are the rows of the kernel's matrix. The SVM's rows are its columns. */
 typedef struct KernelRows {
     KernelForm form;
-    Points points;
+    RowChoice points;
     const TileLoops *loops;
     const char *tiles; /* a packed copy of the points within `memory`, or NULL */
     void *memory;
@@ -19,7 +19,7 @@ KernelForm kernel_form(const Svm *svm);
 /* Whether single precision gives values that are of any use. */
 bool kernel_fits_single(const Svm *svm);
 
-KernelRows kernel_rows(KernelForm form, Points points);
+KernelRows kernel_rows(KernelForm form, RowChoice points);
 /* Keeps a packed copy, which saves time if the rows are used often. */
 void kernel_rows_pack(KernelRows *rows);
 /* Drops that copy. */

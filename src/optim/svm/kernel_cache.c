@@ -33,7 +33,7 @@ void kernel_cache_reset(KernelCache *cache, size_t count, Precision precision) {
     KernelForm form = cache->tiles.form;
     form.precision = precision;
     resize(cache, count);
-    cache->tiles = kernel_rows(form, (Points){form.svm->x, cache->rows, count});
+    cache->tiles = kernel_rows(form, (RowChoice){form.svm->x, cache->rows, count});
     cache->filled = 0;
     for (size_t k = 0; k < count; k++) {
         cache->slots[k] = NONE;

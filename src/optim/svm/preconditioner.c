@@ -1,4 +1,4 @@
-#include "optim/svm/preconditioner.h"
+#include "optim/svm/conjugate.h"
 
 #include "base/system/memory.h"
 #include "optim/linalg/cholesky.h"

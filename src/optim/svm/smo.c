@@ -256,7 +256,7 @@ static void catch_up(Smo *smo, size_t first, size_t end, const double *before) {
     }
     if (!smo->whole) {
         const KernelRows rows =
-            kernel_rows(smo->form, (Points){svm->x, smo->rows + first, end - first});
+            kernel_rows(smo->form, (RowChoice){svm->x, smo->rows + first, end - first});
         kernel_add_sums(&rows, changes, smo->slopes + first);
         return;
     }

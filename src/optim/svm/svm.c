@@ -236,7 +236,7 @@ void svm_decide(const Svm *svm, const SvmResult *result, const double *points, s
         for (size_t i = 0; i < svm->rows; i++) {
             coefficients[i] = result->multipliers[i] * svm->labels[i];
         }
-        const KernelRows rows = kernel_rows(kernel_form(svm), (Points){points, NULL, count});
+        const KernelRows rows = kernel_rows(kernel_form(svm), (RowChoice){points, NULL, count});
         vector_fill(scores, 0, count);
         kernel_add_sums(&rows, coefficients, scores);
     }

@@ -39,7 +39,7 @@ static void solve_active(Smo *smo, const double *start, Monitor *monitor, SvmRes
     g_autofree double *hessian = vector_new(count * count);
     g_autofree double *linear = vector_new(count);
     g_auto(KernelRows) rows =
-        kernel_rows((KernelForm){.svm = svm}, (Points){svm->x, smo->rows, count});
+        kernel_rows((KernelForm){.svm = svm}, (RowChoice){svm->x, smo->rows, count});
     SvmDual dual = {
         svm, smo->rows, {.variables = count, .dense_hessian = hessian, .linear = linear}, 0, start};
     for (size_t k = 0; k < count; k++) {
@@ -202,7 +202,7 @@ static PointKernel point_kernel_new(KernelForm form, const SvmPath *path, const 
     const size_t rows = form.svm->rows;
     const size_t count = path->point_count;
     const size_t bytes = rows * count * sizeof(double);
-    PointKernel kernel = {kernel_rows(form, (Points){path->points, NULL, count}), NULL};
+    PointKernel kernel = {kernel_rows(form, (RowChoice){path->points, NULL, count}), NULL};
     if (bytes <= SMO_CACHE_BYTES && memory_claim(2 * bytes)) {
         kernel.values = g_try_malloc(bytes);
     }

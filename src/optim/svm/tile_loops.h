@@ -22,7 +22,7 @@ typedef double Doubles __attribute__((vector_size(LANES * sizeof(double))));
 
 /* Plain differences in double precision take the points as they are. The other forms take γ into
  * them, and measure RBF's from the SVM's first row. */
-TARGET static void NAMED(pack)(const KernelForm *form, Points points, size_t first, size_t width,
+TARGET static void NAMED(pack)(const KernelForm *form, RowChoice points, size_t first, size_t width,
                                bool tile, void *packed) {
     const Svm *svm = form->svm;
     const bool scaled = SINGLE || form->by_products;

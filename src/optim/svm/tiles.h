@@ -8,11 +8,11 @@
 enum { TILE_MOST_ROWS = 32, TILE_MOST_POINTS = 8 };
 
 /* Rows chosen[0], chosen[1], ... of `x`, or its first rows if `chosen` is NULL. All borrowed. */
-typedef struct Points {
+typedef struct RowChoice {
     const double *x;
     const size_t *chosen;
     size_t count;
-} Points;
+} RowChoice;
 
 typedef enum Precision { PRECISION_DOUBLE, PRECISION_SINGLE } Precision;
 typedef enum VectorUnit { VECTORS_PLAIN, VECTORS_AVX2, VECTORS_AVX512 } VectorUnit;
@@ -36,7 +36,7 @@ static inline size_t tiles_depth(const KernelForm *form) {
 typedef struct TileLoops {
     size_t number_size, tile_rows, group_points;
     /* Stores points from `first` on as one tile or group, `width` wide. The last fills the rest. */
-    void (*pack)(const KernelForm *form, Points points, size_t first, size_t width, bool tile,
+    void (*pack)(const KernelForm *form, RowChoice points, size_t first, size_t width, bool tile,
                  void *packed);
     /* out[k] = K(row k, the point), for so many whole tiles. The point is a group of one. */
     void (*column)(const KernelForm *form, const void *tiles, size_t count, const void *point,

@@ -317,7 +317,7 @@ static void assert_loops_agree(KernelForm form, VectorUnit unit) {
     enum { ROWS = 37, POINTS = 11 };
     const Svm *svm = form.svm;
     const double tolerance = form.precision == PRECISION_SINGLE ? 1e-5 : 1e-14;
-    g_auto(KernelRows) rows = kernel_rows(form, (Points){svm->x, NULL, ROWS});
+    g_auto(KernelRows) rows = kernel_rows(form, (RowChoice){svm->x, NULL, ROWS});
     rows.loops = tiles_loops(unit, form.precision);
     double block[POINTS][ROWS];
     double *columns[POINTS];
