@@ -3,6 +3,7 @@
 
 #include "base/system/origin.h"
 #include "jobs/job.h"
+#include "jobs/load.h"
 
 #include <string.h>
 
@@ -109,6 +110,22 @@ typedef struct JobOperands {
     const char *text;
 } JobOperands;
 
+/* Saving the book, or what is made from it, must not replace the files that were loaded into it. */
+static void remember_loads(Inputs *inputs, const Options *options) {
+    for (size_t i = 0; i < options_count(options, "load"); i++) {
+        char *origin = load_path(options, i) ? origin_locate(load_path(options, i)) : NULL;
+        if (origin) {
+            inputs->loaded =
+                inputs->loaded ? inputs->loaded : g_ptr_array_new_with_free_func(g_free);
+            g_ptr_array_add(inputs->loaded, origin);
+        }
+    }
+}
+
+static void inherit_loads(Inputs *inputs, const CellsolveBook *book) {
+    inputs->loaded = book && book->inputs.loaded ? g_ptr_array_ref(book->inputs.loaded) : NULL;
+}
+
 static CellsolveReport *run_named(const char *name, JobOperands operands,
                                   const CellsolveOptions *options, CellsolveBook **workbook,
                                   CellsolveError **error) {
@@ -126,6 +143,7 @@ static CellsolveReport *run_named(const char *name, JobOperands operands,
         book_to_change(book);
         call.document = book->document;
         call.source = book->path;
+        remember_loads(&book->inputs, call.options);
     }
     if (operands.newer) {
         book_to_change(operands.newer);
@@ -148,7 +166,14 @@ static CellsolveReport *run_named(const char *name, JobOperands operands,
     if (workbook) {
         *workbook = book_handle(made, book_origin, table_origin);
     }
-    return report_handle(report, book_origin, table_origin);
+    if (workbook && *workbook) {
+        inherit_loads(&(*workbook)->inputs, book);
+    }
+    CellsolveReport *handle = report_handle(report, book_origin, table_origin);
+    if (handle) {
+        inherit_loads(&handle->inputs, book);
+    }
+    return handle;
 }
 
 CellsolveReport *cellsolve_run(const char *name, CellsolveBook *book, const CellsolveData *data,

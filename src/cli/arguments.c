@@ -85,6 +85,17 @@ static bool refuse_option(const Command *command, const GArray *options, const c
     return false;
 }
 
+static void note_data_file(const Invocation *invocation, const char *name, const char *value) {
+    if (g_str_equal(name, "cases")) {
+        g_ptr_array_add(invocation->data_files, (char *)value);
+    } else if (g_str_equal(name, "load")) {
+        /* The name of a sheet or a file may hold an equals sign too. */
+        for (const char *mark = strchr(value, '='); mark; mark = strchr(mark + 1, '=')) {
+            g_ptr_array_add(invocation->data_files, (char *)mark + 1);
+        }
+    }
+}
+
 static void take_option(Invocation *invocation, const char *name, const char *value) {
     if (g_str_equal(name, "output")) {
         invocation->output = value;
@@ -93,7 +104,7 @@ static void take_option(Invocation *invocation, const char *name, const char *va
     } else if (g_str_equal(name, "help")) {
         invocation->help = true;
     } else {
-        invocation->cases = g_str_equal(name, "cases") ? value : invocation->cases;
+        note_data_file(invocation, name, value);
         cellsolve_options_add(invocation->options, name, value);
     }
 }

@@ -4,6 +4,8 @@
 
 #include "api/cellsolve.h"
 
+#include <glib.h>
+
 enum { MOST_OPERANDS = 2 };
 
 typedef enum ExitCode {
@@ -26,8 +28,8 @@ typedef struct Option {
 typedef struct Invocation {
     const char *operands[MOST_OPERANDS];
     CellsolveOptions *options;
-    const char *output; /* NULL without -o */
-    const char *cases;  /* the file that --cases names, or NULL */
+    const char *output;    /* NULL without -o */
+    GPtrArray *data_files; /* the names of those that --cases and --load may read */
     bool json, help;
     bool saves_summary; /* the output is text */
     CellsolveData *data;

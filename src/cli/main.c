@@ -42,14 +42,19 @@ static bool check_new_output(const Command *command, const Invocation *invocatio
             return false;
         }
     }
-    return (!invocation->cases || cellsolve_check_distinct(invocation->cases, path, error)) &&
-           (invocation->saves_summary || cellsolve_check_save(NULL, path, error));
+    return invocation->saves_summary || cellsolve_check_save(NULL, path, error);
 }
 
 /* Refuses an output as early as can be, and not after the work is done. */
 static bool prepare(const Command *command, Invocation *invocation, CellsolveError **error) {
     if (!invocation->output) {
         return open_inputs(command, invocation, error);
+    }
+    for (guint i = 0; i < invocation->data_files->len; i++) {
+        if (!cellsolve_check_distinct(invocation->data_files->pdata[i], invocation->output,
+                                      error)) {
+            return false;
+        }
     }
     if (command->saves_book) {
         return open_inputs(command, invocation, error) &&
@@ -147,7 +152,8 @@ static ExitCode run_job(const Command *command, Invocation *invocation) {
 }
 
 static ExitCode run_command(const Command *command, int count, char **words) {
-    Invocation invocation = {.options = cellsolve_options_new()};
+    g_autoptr(GPtrArray) data_files = g_ptr_array_new();
+    Invocation invocation = {.options = cellsolve_options_new(), .data_files = data_files};
     cellsolve_options_from_command_line(invocation.options);
     ExitCode code = EXIT_DONE;
     if (!read_arguments(command, count, words, &invocation)) {

@@ -1,5 +1,6 @@
 #include "jobs/job.h"
 
+#include "jobs/load.h"
 #include "learn/saved_rows.h"
 #include "sheet/recalc/enter.h"
 #include "sheet/recalc/regions.h"
@@ -13,8 +14,14 @@ static const JobSpec *const JOBS[] = {
 const OptionSpec EDIT_OPTIONS[] = {
     {"set", "CELL=VALUE", .help = "first put a number, text or =formula in a cell",
      .repeatable = true},
+    {"load", "RANGE=FILE", .help = "before that, fill a range or a table from a data file",
+     .repeatable = true},
     {"sheet", "NAME", .help = "the sheet of addresses that don't name one"},
     {"seed", "N", .help = "the seed of RAND and the other random functions"},
+    {"encoding", "NAME", .help = "of a data file that isn't Unicode, such as Windows-1252"},
+    {"delimiter", "CHAR", .help = "between its fields (default: detected)"},
+    {"decimal", "point|comma", .help = "its decimal mark (default: detected)"},
+    {"header", "LINE", .help = "its line of headings, or none (default: detected)"},
     {0},
 };
 
@@ -114,7 +121,8 @@ static bool takes_edits(const JobSpec *job) {
 
 /* The model's sheet is chosen first, so that "set" and the model's options agree on where a bare
  * address lies. Without a model, the job itself says what is wrong. */
-static bool apply_edits(const JobSpec *job, JobCall *call, Options *options, GError **error) {
+static bool apply_edits(const JobSpec *job, JobCall *call, Options *options, Report *notes,
+                        GError **error) {
     Book *book = document_book(call->document);
     call->sheet = document_active_sheet(call->document);
     int32_t sheet = call->sheet;
@@ -123,6 +131,7 @@ static bool apply_edits(const JobSpec *job, JobCall *call, Options *options, GEr
     }
     const char *name = options_text(options, "sheet");
     return (!name || book_choose_sheet(book, name, &call->sheet, error)) &&
+           document_load(call->document, options, call->sheet, notes, error) &&
            book_apply_options(book, document_entry_rules(call->document), options, call->sheet,
                               error) &&
            (!job->uses_model || saved_rows_check(book, error));
@@ -138,11 +147,15 @@ Report *job_run(const JobSpec *job, JobCall call, GError **error) {
         return NULL;
     }
     const char *locale = opens_book(job) ? options_text(options, "locale") : NULL;
+    g_autoptr(Report) notes = report_new();
     if ((locale && !book_name_region(document_book(call.document), locale, error)) ||
-        (takes_edits(job) && !apply_edits(job, &call, options, error))) {
+        (takes_edits(job) && !apply_edits(job, &call, options, notes, error))) {
         return NULL;
     }
     Report *report = job->run(&call, error);
+    for (size_t i = 0; report && report_note_at(notes, i); i++) {
+        report_note(report, "%s", report_note_at(notes, i));
+    }
     if (report && opens_book(job)) {
         book_report_region(document_book(call.document), report);
     }

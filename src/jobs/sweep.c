@@ -13,9 +13,6 @@ static const OptionSpec OPTIONS[] = {
     {"cases", "FILE", .help = "a table with a row for each case, and cells for headings"},
     {"get", "RANGE", .help = "cells to show (default: the variables)", .repeatable = true},
     {"no-solve", NULL, .help = "only calculate each case"},
-    {"encoding", "NAME", .help = "of the cases, if they aren't Unicode"},
-    {"delimiter", "CHAR", .help = "between their fields (default: detected)"},
-    {"decimal", "point|comma", .help = "the decimal mark (default: detected)"},
     {0},
 };
 

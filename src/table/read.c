@@ -103,15 +103,18 @@ static Table *read_text(const char *source, const char *bytes, size_t size, cons
     return table_from_text(source, mended ? mended : text, length, options, verbatim, error);
 }
 
+static Table *parse_lines(const char *source, const char *bytes, size_t length,
+                          const Options *options, bool verbatim, GError **error) {
+    if (file_kind(bytes, length) == FILE_OTHER) {
+        return read_text(source, bytes, length, options, verbatim, error);
+    }
+    g_autoptr(GBytes) package = g_bytes_new_static(bytes, length);
+    return table_from_workbook(source, package, options, verbatim, error);
+}
+
 static Table *parse(const char *source, const char *bytes, size_t length, const Options *options,
                     bool verbatim, GError **error) {
-    g_autoptr(Table) table = NULL;
-    if (file_kind(bytes, length) != FILE_OTHER) {
-        g_autoptr(GBytes) package = g_bytes_new_static(bytes, length);
-        table = table_from_workbook(source, package, options, verbatim, error);
-    } else {
-        table = read_text(source, bytes, length, options, verbatim, error);
-    }
+    g_autoptr(Table) table = parse_lines(source, bytes, length, options, verbatim, error);
     return table && (table->recorded || table_shape(table, options, error))
                ? g_steal_pointer(&table)
                : NULL;
@@ -122,10 +125,28 @@ Table *table_parse(const char *source, const char *bytes, size_t length, const O
     return parse(source, bytes, length, options, false, error);
 }
 
+static char *source_name(const char *path) {
+    return g_utf8_make_valid(g_str_equal(path, "-") ? "standard input" : path, -1);
+}
+
+GBytes *table_read_bytes(const char *path, GError **error) {
+    return g_str_equal(path, "-") ? input_read_standard(error) : input_read(path, error);
+}
+
+Table *table_parse_lines(const char *path, GBytes *content, const Options *options,
+                         GError **error) {
+    g_autofree char *source = source_name(path);
+    /* With a header given, a workbook that we made is read as any other. */
+    g_autoptr(Options) plain = options_without(options, (const char *[]){NULL});
+    options_add(plain, "header", "none");
+    gsize length = 0;
+    const char *bytes = g_bytes_get_data(content, &length);
+    return parse_lines(source, bytes, length, plain, true, error);
+}
+
 static Table *read_file(const char *path, const Options *options, bool verbatim, GError **error) {
-    const bool piped = g_str_equal(path, "-");
-    g_autofree char *source = g_utf8_make_valid(piped ? "standard input" : path, -1);
-    g_autoptr(GBytes) content = piped ? input_read_standard(error) : input_read(path, error);
+    g_autofree char *source = source_name(path);
+    g_autoptr(GBytes) content = table_read_bytes(path, error);
     gsize length = 0;
     const char *bytes = content ? g_bytes_get_data(content, &length) : NULL;
     return content ? parse(source, bytes, length, options, verbatim, error) : NULL;

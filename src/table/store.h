@@ -84,6 +84,10 @@ void column_keep_words(DataColumn *column);
 void column_store_cell(const Document *document, Cell cell, DataColumn *column, size_t row,
                        Arena *arena);
 
+/* A file's content, or that of standard input for "-". */
+GBytes *table_read_bytes(const char *path, GError **error);
+/* Reads that content verbatim, with a row for every line, for table_shape. */
+Table *table_parse_lines(const char *path, GBytes *content, const Options *options, GError **error);
 /* Finds the header, and drops what isn't data. */
 bool table_shape(Table *table, const Options *options, GError **error);
 /* Sets each column's kind. */

@@ -184,7 +184,9 @@ Table *table_from_workbook(const char *source, GBytes *bytes, const Options *opt
                        ? read_sheet(document, source, sheet, verbatim, error)
                        : NULL;
     if (table && !options_has(options, "sheet") && book_sheet_count(document_book(document)) > 1) {
-        table_add_note(table, "read this sheet; --sheet chooses another.");
+        const bool can_choose = !options_has(options, "load") && !options_has(options, "cases");
+        table_add_note(table, "read this sheet%s",
+                       can_choose ? "; --sheet chooses another." : ", which is in front.");
     }
     document_free(document);
     return table;

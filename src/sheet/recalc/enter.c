@@ -90,8 +90,7 @@ bool book_check_settable(const Book *book, EntryRules rules, Area area, GError *
     return true;
 }
 
-/* A constant that is there already is no edit, and so leaves no stored result out of date. */
-static void set_constant(Book *book, Address at, Value value) {
+void book_set_constant(Book *book, Address at, Value value) {
     const Cell old = book_cell(book, at);
     if (old.formula || (old.flags & CELL_BLOCK) || !value_identical(old.value, value)) {
         book_set_value(book, at, value);
@@ -106,7 +105,7 @@ static bool fill(Book *book, EntryRules rules, Area area, Value value, Value tex
     for (Address at = area_corner(area); at.column <= area.right; at.column++) {
         for (at.row = area.top; at.row <= area.bottom; at.row++) {
             const bool as_text = text.kind != value.kind && entry_rules_say_text(rules, book, at);
-            set_constant(book, at, as_text ? text : value);
+            book_set_constant(book, at, as_text ? text : value);
         }
     }
     return true;
@@ -155,22 +154,28 @@ static bool read_number(const char *entry, Conventions conventions, double *numb
            typed_number(entry, length, conventions, number);
 }
 
+void entry_read_word(const char *entry, Conventions conventions, Value *value) {
+    const size_t length = strlen(entry);
+    bool truth = false;
+    ErrorCode code = ERROR_NULL;
+    if (region_read_truth(conventions, entry, &truth) ||
+        region_read_truth(DEFAULT_CONVENTIONS, entry, &truth)) {
+        *value = value_boolean(truth);
+    } else if (length && error_parse(entry, length, &code) == length) {
+        *value = value_error(code);
+    }
+}
+
 /* Leaves the value alone for what is just text. */
 static void read_constant(const Book *book, const char *entry, Value *value) {
-    const size_t length = strlen(entry);
     const Conventions conventions = entry_conventions(book);
-    bool truth = false;
     double number = 0;
-    ErrorCode code = ERROR_NULL;
-    if (!length) {
+    if (!*entry) {
         *value = value_blank();
     } else if (read_number(entry, conventions, &number)) {
         *value = value_number(number);
-    } else if (region_read_truth(conventions, entry, &truth) ||
-               region_read_truth(DEFAULT_CONVENTIONS, entry, &truth)) {
-        *value = value_boolean(truth);
-    } else if (error_parse(entry, length, &code) == length) {
-        *value = value_error(code);
+    } else {
+        entry_read_word(entry, conventions, value);
     }
 }
 

@@ -25,6 +25,11 @@ static inline bool entry_rules_say_text(EntryRules rules, const Book *book, Addr
 /* Fails for a sheet without cells, and for only a part of an array formula or a data table. */
 bool book_check_settable(const Book *book, EntryRules rules, Area area, GError **error);
 
+/* A constant that is there already is no edit, and so leaves no stored result out of date. */
+void book_set_constant(Book *book, Address at, Value value);
+/* Reads TRUE, FALSE or an error; leaves the value alone for any other entry. */
+void entry_read_word(const char *entry, Conventions conventions, Value *value);
+
 /* These change all of the area or, on failure, none of it. */
 bool book_fill(Book *book, EntryRules rules, Area area, Value value, GError **error);
 /* Takes a number, a date, TRUE or FALSE, an error, "=formula", "'text", other text, or "" to clear.

@@ -1,0 +1,32 @@
+/* A data file's fields as what belongs in a workbook's cells: numbers, dates, truths and text. */
+#ifndef CELLSOLVE_TABLE_ENTRIES_H
+#define CELLSOLVE_TABLE_ENTRIES_H
+
+#include "table/store.h"
+
+/* What the cell that is to take a field says of it. */
+typedef enum EntryHint { ENTRY_ANY, ENTRY_NUMBER, ENTRY_TEXT } EntryHint;
+
+/* What all of a column says about each of its fields. */
+typedef struct ColumnEntries {
+    const Table *table;
+    size_t column;
+    Conventions conventions; /* of the workbook that takes them */
+    uint32_t date_regions;   /* a bit for each RegionId that can read all its dates */
+    bool has_numbers;
+    bool has_codes; /* digits that a number would spoil, as in 007 */
+} ColumnEntries;
+
+/* The table must keep its cells verbatim. Rows above `first_row` are left out. */
+ColumnEntries entries_survey(const Table *table, size_t column, size_t first_row,
+                             Conventions conventions);
+/* The table owns a text, which is never a formula. Fails for a field with two meanings. */
+bool entries_read(const ColumnEntries *entries, size_t row, EntryHint hint, Value *value,
+                  GError **error);
+
+/* Whether the text would be read as a number or a date. */
+bool entry_is_quantity(const char *text);
+/* Whether the field is a number or a date. */
+bool table_holds_quantity(const Table *table, size_t row, size_t column);
+
+#endif
