@@ -181,14 +181,26 @@ static bool check_output(const Command *command, Invocation *invocation) {
     const char *path = invocation->output;
     static const char *const workbooks[] = {".xlsx", ".xlsm", ".xltx", ".xltm", ".xlam",
                                             ".xlsb", ".xls",  ".ods",  NULL};
-    if (path && (!*path || g_str_equal(path, "-"))) {
+    static const char *const others[] = {".numbers", ".gsheet", ".gnumeric", ".fods",    ".parquet",
+                                         ".feather", ".arrow",  ".sqlite",   ".sqlite3", ".db",
+                                         ".accdb",   ".pickle", ".ipynb",    ".pdf",     ".doc",
+                                         ".docx",    ".odt",    ".pages",    ".pptx",    ".png",
+                                         ".jpg",     ".svg",    ".zip",      ".gz",      NULL};
+    if (!path) {
+        return true;
+    }
+    if (!*path || g_str_equal(path, "-")) {
         print_error("-o needs the name of a file");
         return false;
     }
-    const bool workbook = path && has_extension(path, workbooks);
+    /* A sweep, the command with JSON Lines, writes a workbook under any name but that of a CSV. */
+    const bool workbook = command->json_lines
+                              ? !has_extension(path, (const char *const[]){".csv", NULL})
+                              : has_extension(path, workbooks);
     invocation->saves_summary = command->saves_summary && !(workbook && command->also_workbook);
-    if (workbook && invocation->saves_summary) {
-        print_error("%s -o writes text, so the file can't be called %s", command->name, path);
+    if (invocation->saves_summary && (workbook || has_extension(path, others))) {
+        print_error("%s -o writes text%s, so the file can't be called %s", command->name,
+                    command->also_workbook ? " or .xlsx" : "", path);
         return false;
     }
     return true;

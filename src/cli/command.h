@@ -24,7 +24,7 @@ typedef struct Option {
     const char *fallback, *repeatable; /* each may be NULL */
 } Option;
 
-/* One run of a command. Its handles are freed when the run ends. */
+/* One run of a command. */
 typedef struct Invocation {
     const char *operands[MOST_OPERANDS];
     CellsolveOptions *options;

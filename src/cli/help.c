@@ -23,7 +23,7 @@ void print_overview(FILE *stream) {
     fputs("\nNothing is written without -o FILE. cellsolve COMMAND --help lists a command's\n"
           "options, and cellsolve --version prints the version.\n\n"
           "Exit status: 0 done, 1 a file is at fault, 2 the command line is wrong,\n"
-          "3 no answer, 4 the workbook has faults, or uncalculated or stale cells.\n",
+          "3 no answer, 4 faults, differences, or uncalculated or stale cells.\n",
           stream);
 }
 

@@ -93,7 +93,7 @@ static ExitCode deliver(const Command *command, const Invocation *invocation,
     }
     if (invocation->json && !command->json_lines) {
         puts(cellsolve_report_json(report));
-    } else if (!saving || !invocation->saves_summary) {
+    } else if (invocation->json || !saving || !invocation->saves_summary) {
         fputs(cellsolve_report_summary(report), stdout);
     }
     fflush(stdout);
@@ -121,6 +121,8 @@ static CellsolveReport *call_job(const Command *command, Invocation *invocation,
     }
     if (invocation->json && command->json_lines) {
         cellsolve_options_add(invocation->options, "json", NULL);
+        cellsolve_options_add(invocation->options, "csv",
+                              invocation->saves_summary ? "true" : "false");
     }
     if (invocation->newer) {
         return cellsolve_diff(invocation->book, invocation->newer, invocation->options, error);
@@ -152,8 +154,9 @@ static ExitCode run_job(const Command *command, Invocation *invocation) {
 }
 
 static ExitCode run_command(const Command *command, int count, char **words) {
-    g_autoptr(GPtrArray) data_files = g_ptr_array_new();
-    Invocation invocation = {.options = cellsolve_options_new(), .data_files = data_files};
+    /* Its books and data are never freed: the system takes them back much faster. */
+    static Invocation invocation;
+    invocation = (Invocation){.options = cellsolve_options_new(), .data_files = g_ptr_array_new()};
     cellsolve_options_from_command_line(invocation.options);
     ExitCode code = EXIT_DONE;
     if (!read_arguments(command, count, words, &invocation)) {
@@ -163,10 +166,6 @@ static ExitCode run_command(const Command *command, int count, char **words) {
     } else {
         code = run_job(command, &invocation);
     }
-    cellsolve_book_free(invocation.result);
-    cellsolve_book_free(invocation.book);
-    cellsolve_book_free(invocation.newer);
-    cellsolve_data_free(invocation.data);
     cellsolve_options_free(invocation.options);
     return code;
 }

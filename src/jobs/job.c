@@ -104,6 +104,7 @@ static bool complete_options(const JobSpec *job, Options *options, GError **erro
     }
     if (job->json_lines) {
         g_ptr_array_add(known, "json");
+        g_ptr_array_add(known, "csv");
     }
     g_ptr_array_add(known, NULL);
     return options_check_text(options, error) &&

@@ -46,7 +46,7 @@ typedef struct JobSpec {
     bool saves_summary;      /* -o takes the summary, and no workbook */
     bool also_workbook;      /* but a workbook if the file is named as one */
     bool survives_interrupt; /* cancelling still gives an answer */
-    bool json_lines;         /* the option "json" makes the summary JSON Lines */
+    bool json_lines;         /* "json" makes the summary JSON Lines; with "csv" too, CSV is saved */
     bool uses_model;         /* it works on the sheet of the Solver model */
     Report *(*run)(const JobCall *call, GError **error);
 } JobSpec;

@@ -5,7 +5,7 @@
 
 /* The part of the file that holds the data. */
 typedef struct FileBlock {
-    size_t first_row;
+    size_t first_row; /* below the header, if there is one */
     size_t first_column, columns;
     size_t first_line, lines; /* blank ones too */
     size_t filled_lines;
@@ -141,12 +141,38 @@ static bool check_shape(const Load *load, FileBlock block, bool has_header, Area
                 plural(width), advice);
 }
 
+/* Finds each column by the heading above the range, if the header has all of those in some order.
+ */
+static bool match_headings(const Load *load, FileBlock block, Area range, size_t *sources) {
+    g_autofree bool *used = g_new0(bool, block.columns);
+    for (size_t k = 0; k < block.columns; k++) {
+        const Value heading =
+            book_value(load->book, (Address){range.sheet, range.top - 1, range.left + (int32_t)k});
+        sources[k] = block.columns;
+        for (size_t step = 0;
+             heading.kind == VALUE_TEXT && sources[k] == block.columns && step < block.columns;
+             step++) {
+            const size_t i = (k + step) % block.columns;
+            const Value field =
+                table_verbatim(load->file, block.first_row - 1, block.first_column + i);
+            if (!used[i] && load_is_heading(field, heading.text->bytes)) {
+                used[i] = true;
+                sources[k] = i;
+            }
+        }
+        if (sources[k] == block.columns) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Into `values`, which lie row by row and start blank. */
-static bool read_column(const Load *load, FileBlock block, Area range, size_t k, Value *values,
-                        GError **error) {
-    const Table *file = load->file;
-    const ColumnEntries entries = entries_survey(file, block.first_column + k, block.first_row,
-                                                 book_settings(load->book).conventions);
+static bool read_column(const Load *load, FileBlock block, Area range, size_t k, size_t source,
+                        Value *values, GError **error) {
+    Table *file = load->file;
+    ColumnEntries entries = entries_survey(file, block.first_column + source, block.first_row,
+                                           book_settings(load->book).conventions);
     const bool dense = skips_blank_lines(block, range);
     for (size_t row = block.first_row, count = 0; row < file->rows; row++) {
         if (!file->fields[row]) {
@@ -171,8 +197,11 @@ bool load_range(const Load *load, Area range, GError **error) {
         return false;
     }
     g_autofree Value *values = g_new0(Value, area_size(range));
+    g_autofree size_t *sources = g_new(size_t, block.columns);
+    const bool by_heading =
+        has_header && range.top > 0 && match_headings(load, block, range, sources);
     for (size_t k = 0; k < block.columns; k++) {
-        if (!read_column(load, block, range, k, values, error)) {
+        if (!read_column(load, block, range, k, by_heading ? sources[k] : k, values, error)) {
             return false;
         }
     }

@@ -53,34 +53,44 @@ static Address usual_formula(const Book *book, Area column) {
     return 2 * count > area_rows(column) ? usual : row_of(column, -1);
 }
 
-/* A formula that reads nothing, such as =12*3, is in a short table just an entry. */
+/* Returns whether the formula reads anything. */
+static bool survey_formula(Book *book, FormulaId formula, Address at, bool *reads_above) {
+    g_autoptr(GArray) precedents = g_array_new(false, false, sizeof(Precedent));
+    formula_precedents(book, formula, at, 1, precedents);
+    for (guint i = 0; i < precedents->len; i++) {
+        const Precedent *read = &g_array_index(precedents, Precedent, i);
+        *reads_above |=
+            read->bottom_moves && read->area.sheet == at.sheet && read->area.bottom < at.row;
+    }
+    return precedents->len > 0;
+}
+
 static void find_formula(const TableLoad *plan, size_t k) {
     Book *book = plan->load->book;
     LoadedColumn *column = &plan->columns[k];
     const char *stored = table_column_formula(plan->table, (int32_t)k);
-    Address at = usual_formula(book, column->cells);
-    if (at.row < 0) {
-        /* A table without data has its formulas only in its definition. */
-        at.row = column->cells.top;
-        if (stored && area_is_cell(column->cells) && book_value(book, at).kind == VALUE_BLANK) {
-            const FormulaId formula = book_compile(book, stored, strlen(stored), at);
-            column->rule = (Block){BLOCK_ARRAY, area_of_cell(at), .formula = formula};
+    /* Without data, or with only an opening row, the formula is in the table's definition alone. */
+    if (stored && area_is_cell(column->cells)) {
+        const Address first = area_corner(column->cells);
+        const FormulaId formula = book_compile(book, stored, strlen(stored), first);
+        const Cell cell = book_cell(book, first);
+        const bool is_blank = !cell.formula && cell.value.kind == VALUE_BLANK;
+        survey_formula(book, formula, first, &column->keeps_first);
+        column->keeps_first &= !is_blank;
+        if (is_blank || column->keeps_first) {
+            column->rule = (Block){BLOCK_ARRAY, column->cells, .formula = formula};
+            return;
         }
-        return;
     }
-    g_autoptr(GArray) precedents = g_array_new(false, false, sizeof(Precedent));
-    book_fill_precedents(book, at, 1, precedents);
-    if (!precedents->len && !stored && area_rows(column->cells) <= 2) {
-        return;
-    }
-    const Block *block = book_block(book, at);
-    column->is_array = block != NULL;
-    column->rule = (Block){block ? block->kind : BLOCK_ARRAY, area_of_cell(at),
-                           .formula = book_cell(book, at).formula};
-    for (guint i = 0; i < precedents->len; i++) {
-        const Precedent *read = &g_array_index(precedents, Precedent, i);
-        column->keeps_first |=
-            read->bottom_moves && read->area.sheet == at.sheet && read->area.bottom < at.row;
+    const Address at = usual_formula(book, column->cells);
+    const FormulaId formula = at.row >= 0 ? book_cell(book, at).formula : 0;
+    /* In a short table, a formula such as =12*3 is just an entry. */
+    if (formula && (survey_formula(book, formula, at, &column->keeps_first) || stored ||
+                    area_rows(column->cells) > 2)) {
+        const Block *block = book_block(book, at);
+        column->is_array = block != NULL;
+        column->rule =
+            (Block){block ? block->kind : BLOCK_ARRAY, area_of_cell(at), .formula = formula};
     }
 }
 
@@ -189,7 +199,7 @@ static EntryHint column_hint(const Load *load, Area cells) {
 
 static bool read_column(const Load *load, const LoadedColumn *column, Value *values,
                         GError **error) {
-    const ColumnEntries entries =
+    ColumnEntries entries =
         entries_survey(load->file, column->source, 0, book_settings(load->book).conventions);
     const EntryHint hint = column_hint(load, column->cells);
     for (size_t row = 0; row < table_rows(load->file); row++) {
@@ -229,6 +239,11 @@ static void fill_calculated(Book *book, const LoadedColumn *column, const GArray
     g_autofree char *moved = resizes_move_formula(resizes, book, at.sheet, text->str, true);
     rule.formula = moved ? book_compile(book, moved, strlen(moved), at) : rule.formula;
     const int32_t last_row = g_array_index(resizes, TableResize, 0).last_row;
+    if (column->keeps_first && last_row == column->cells.top) { /* no cell is left to hold it */
+        at.row = last_row;
+        book_append_formula(book, g_string_truncate(text, 0), rule.formula, at, true);
+        book_note_column_formula(book, at, text->str);
+    }
     for (at.row = column->cells.top + column->keeps_first; at.row <= last_row; at.row++) {
         rule.area = area_of_cell(at);
         if (book_cell(book, at).formula == rule.formula) {

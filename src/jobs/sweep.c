@@ -1,99 +1,62 @@
-/* The `sweep` command, and its table as CSV or JSON Lines. */
+/* The `sweep` command. */
 #include "jobs/job.h"
 
-#include "base/report/csv.h"
+#include "learn/svm/svm_saved.h"
 #include "sheet/recalc/calculate.h"
 #include "solver/explain/freshness.h"
 #include "solver/sweep/sweep.h"
 #include "solver/sweep/sweep_book.h"
+#include "solver/sweep/sweep_text.h"
 
 static const OptionSpec OPTIONS[] = {
-    {"over", "CELL=FROM:TO:STEP", .help = "or CELL=1,5,7; a STEP of x10 multiplies",
+    {"over", "CELL=FROM:TO:STEP", .help = "or CELL=1,5%,text; a STEP of x10 multiplies",
+     .repeatable = true},
+    {"each", "RANGE", .help = "move these inputs one at a time, and rank them", .repeatable = true},
+    {"by", "STEP", .help = "how far: a percentage or a number", .fallback = "10%",
      .repeatable = true},
     {"cases", "FILE", .help = "a table with a row for each case, and cells for headings"},
+    {"keep", "A,B", .help = "its columns to carry through as text, such as keys"},
+    {"blank", "error|keep", .help = "its blanks fail, or leave the workbook's value",
+     .fallback = "error"},
     {"get", "RANGE", .help = "cells to show (default: the variables)", .repeatable = true},
     {"no-solve", NULL, .help = "only calculate each case"},
     {0},
 };
 
-/* The headings, if `row` is NULL. Each field is followed by a comma. */
-static void append_fields(GString *out, const Sweep *sweep, const Value *row, size_t first,
-                          size_t end) {
-    for (size_t k = first; k < end; k++) {
-        if (row) {
-            csv_append_value(out, row[k]);
-        } else {
-            csv_append_text(out, sweep_column(sweep, k)->name);
-        }
-        g_string_append_c(out, ',');
+static bool report_table(Report *report, const Sweep *sweep, const Options *options,
+                         GError **error) {
+    const bool as_json = options_flag(options, "json");
+    if (!sweep_append_table(report_summary(report), sweep, as_json, error) ||
+        (as_json && options_flag(options, "csv") &&
+         !sweep_append_table(report_file_text(report), sweep, false, error))) {
+        return false;
     }
-}
-
-static void append_csv_header(GString *out, const Sweep *sweep) {
-    append_fields(out, sweep, NULL, 0, sweep->inputs);
-    g_string_append(out, sweep_has_objective(sweep) ? "status,objective," : "status,");
-    append_fields(out, sweep, NULL, sweep->inputs, sweep->columns->len);
-    g_string_append(out, "message\n");
-}
-
-static const char *remark(const SweepCase *result) {
-    return result->message ? result->message : result->warning;
-}
-
-static void append_csv_line(GString *out, const Sweep *sweep, size_t index) {
-    const SweepCase *result = &sweep->cases[index];
-    append_fields(out, sweep, sweep_row(sweep, index), 0, sweep->inputs);
-    g_string_append_printf(out, "%s,", result->status);
-    if (sweep_has_objective(sweep)) {
-        csv_append_value(out, isfinite(result->objective) ? value_number(result->objective)
-                                                          : value_blank());
-        g_string_append_c(out, ',');
-    }
-    append_fields(out, sweep, sweep_row(sweep, index), sweep->inputs, sweep->columns->len);
-    if (remark(result)) {
-        csv_append_text(out, remark(result));
-    }
-    g_string_append_c(out, '\n');
-}
-
-static json_t *json_of_columns(const Sweep *sweep, size_t index, size_t first, size_t end) {
-    json_t *object = json_object();
-    for (size_t k = first; k < end; k++) {
-        json_object_set_new(object, sweep_column(sweep, k)->name,
-                            json_of_value(sweep_row(sweep, index)[k]));
-    }
-    return object;
-}
-
-static void append_json_line(GString *out, const Sweep *sweep, size_t index) {
-    const SweepCase *result = &sweep->cases[index];
-    json_t *line =
-        json_pack("{so ss so so ss?}", "inputs", json_of_columns(sweep, index, 0, sweep->inputs),
-                  "status", result->status, "objective", json_of_number(result->objective),
-                  "values", json_of_columns(sweep, index, sweep->inputs, sweep->columns->len),
-                  "message", remark(result));
-    json_append(out, line);
-    g_string_append_c(out, '\n');
-    json_decref(line);
-}
-
-static void report_table(Report *report, const Sweep *sweep, bool as_json) {
     g_autofree double *objectives = g_new(double, sweep->count);
     g_autofree const char **statuses = g_new(const char *, sweep->count);
-    if (!as_json) {
-        append_csv_header(report_summary(report), sweep);
-    }
-    for (size_t index = 0; index < sweep->count; index++) {
-        if (as_json) {
-            append_json_line(report_summary(report), sweep, index);
-        } else {
-            append_csv_line(report_summary(report), sweep, index);
-        }
-        objectives[index] = sweep->cases[index].objective;
-        statuses[index] = sweep->cases[index].status;
+    for (size_t i = 0; i < sweep->count; i++) {
+        const SweepCase *result = &sweep->cases[sweep_line(sweep, i).index];
+        objectives[i] = result->objective;
+        statuses[i] = result->status;
     }
     report_set_texts(report, "statuses", statuses, sweep->count);
     report_set_numbers(report, "objectives", objectives, sweep->count);
+    return true;
+}
+
+static bool is_flat(const Sweep *sweep) {
+    for (size_t index = 1; index < sweep->count; index++) {
+        if (sweep->cases[index].message ||
+            (sweep_has_objective(sweep) &&
+             sweep->cases[index].objective != sweep->cases[0].objective)) {
+            return false;
+        }
+        for (size_t k = sweep->inputs; k < sweep->columns->len; k++) {
+            if (!value_identical(sweep_row(sweep, index)[k], sweep_row(sweep, 0)[k])) {
+                return false;
+            }
+        }
+    }
+    return sweep->count > 1;
 }
 
 size_t sweep_failures(const Sweep *sweep) {
@@ -110,6 +73,8 @@ static void report_failures(Report *report, const Sweep *sweep) {
         report_no_answer(report, outcome_name(OUTCOME_NOT_FOUND), "no case has an answer");
     } else if (failures > 0) {
         report_note(report, "no answer in %zu of the %zu cases", failures, sweep->count);
+    } else if (is_flat(sweep)) {
+        report_note(report, "every case gives the same results");
     }
 }
 
@@ -136,13 +101,13 @@ static void report_warnings(Report *report, const Sweep *sweep) {
     size_t first = 0;
     size_t count = 0;
     for (size_t index = 0; index < sweep->count; index++) {
-        if (sweep->cases[index].warning && count++ == 0) {
+        if (sweep->cases[sweep_line(sweep, index).index].warning && count++ == 0) {
             first = index;
         }
     }
     if (count > 0) {
         report_note(report, "%zu of the %zu cases may hold stale values; in case %zu, %s", count,
-                    sweep->count, first + 1, sweep->cases[first].warning);
+                    sweep->count, first + 1, sweep->cases[sweep_line(sweep, first).index].warning);
         report_set_verdict(report, VERDICT_FINDINGS);
     }
 }
@@ -181,9 +146,10 @@ static Report *run_sweep(const JobCall *call, GError **error) {
     }
     g_autoptr(Report) report = report_new();
     g_autoptr(Sweep) sweep = sweep_plan(document, call->sheet, options, report, error);
-    if (!sweep) {
+    if (!sweep || !sweep_check_inputs(sweep, document, report, monitor, error)) {
         return NULL;
     }
+    sweep->settings.own_method = svm_solve_saved;
     g_autoptr(Outdated) pivots = outdated_empty(book);
     sweep_solve(sweep, document, pivots, monitor);
     for (size_t i = 0; call->reword && i < sweep->count; i++) {
@@ -192,13 +158,18 @@ static Report *run_sweep(const JobCall *call, GError **error) {
             sweep->cases[i].message = arena_string(&sweep->texts, message, strlen(message));
         }
     }
-    report_table(report, sweep, options_flag(options, "json"));
+    if (sweep->moved) {
+        sweep_rank(sweep);
+    }
+    if (!report_table(report, sweep, options, error)) {
+        return NULL;
+    }
     report_problems(report, book);
     report_warnings(report, sweep);
     report_pivots(report, sweep, book, pivots);
     report_failures(report, sweep);
     if (call->workbook && report_verdict(report) != VERDICT_NO_ANSWER) {
-        *call->workbook = sweep_book(sweep, error);
+        *call->workbook = sweep_book(sweep, document, error);
         if (!*call->workbook) {
             return NULL;
         }
@@ -209,13 +180,16 @@ static Report *run_sweep(const JobCall *call, GError **error) {
 const JobSpec SWEEP_JOB = {
     .name = "sweep",
     .operands = {"BOOK"},
-    .summary = "Solve again over a range, grid or table of inputs",
+    .summary = "Solve again over a grid or table of inputs, or rank them",
     .details = "Prints a line of CSV for each case. The time limit is for each case, and one\n"
                "that fails doesn't stop the rest. Ctrl-C keeps the cases that are done.",
     .examples = "sweep portfolio.xlsx --over B15=0.045:0.065:0.005 -o frontier.xlsx\n"
-                "sweep loan.xlsx --cases offers.csv --get B9 --no-solve",
+                "sweep loan.xlsx --each B1:B4 --by 10% --get B9 --no-solve -o tornado.xlsx\n"
+                "sweep loan.xlsx --cases offers.csv --keep Offer --get B9 --no-solve",
     .options = {OPTIONS, MODEL_OPTIONS, EDIT_OPTIONS},
-    .output = "write a new workbook with the table and a chart",
+    .output = "write the table to a .csv file, or with charts to a new .xlsx",
+    .saves_summary = true,
+    .also_workbook = true,
     .survives_interrupt = true,
     .json_lines = true,
     .uses_model = true,

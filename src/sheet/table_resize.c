@@ -1,5 +1,6 @@
 #include "sheet/table_resize.h"
 
+#include "formula/pattern.h"
 #include "formula/print.h"
 #include "sheet/store.h"
 
@@ -40,9 +41,30 @@ typedef struct ReferenceMover {
     Address at;
     bool keeps_relative; /* it stands for each row in turn */
     bool is_filled;      /* so a range that ends on its own row is a running one */
-    AreaFate fate;       /* the worst of its references' */
+    bool is_in_cell;
+    bool is_list; /* as a chart's is, so even one cell is a range */
+    const Formula *formula;
+    AreaFate fate; /* the worst of its references' */
     Area lost;
 } ReferenceMover;
+
+/* The tree doesn't tell B2:B2 from B2, but only the first follows a table of one row as it grows.
+ */
+static bool is_range(const ReferenceMover *mover, const Node *node) {
+    if (node->kind == NODE_AREA || mover->is_list) {
+        return true;
+    }
+    Node bare = {.kind = NODE_CELL, .target = node->target};
+    bare.target.sheet = bare.target.last_sheet = OWN_SHEET;
+    const PrintStyle style = {.at = mover->at};
+    g_autoptr(GString) range = g_string_new(NULL);
+    node_print(range, &bare, &style);
+    node_print(g_string_append_c(range, ':'), &bare, &style);
+    g_autoptr(GString) text = g_string_new(NULL);
+    pattern_append(text, mover->formula->pattern, mover->at);
+    const char *found = strstr(g_string_ascii_up(text)->str, range->str);
+    return found && !g_ascii_isdigit(found[range->len]);
+}
 
 static Target move_target(ReferenceMover *mover, const Node *node) {
     Target target = node->target;
@@ -53,8 +75,9 @@ static Target move_target(ReferenceMover *mover, const Node *node) {
     const bool runs = mover->is_filled && target.bottom.relative && target.bottom.index == 0;
     Area area = old;
     for (size_t i = 0; i < mover->count; i++) {
-        const AreaFate fate =
-            move_area(&mover->resizes[i], node->kind == NODE_AREA && !runs, &area);
+        const TableResize *resize = &mover->resizes[i];
+        const bool is_near = !area_is_empty(area_overlap(resize->data, area));
+        const AreaFate fate = move_area(resize, is_near && !runs && is_range(mover, node), &area);
         mover->fate = MAX(mover->fate, fate);
         mover->lost = fate == AREA_LOST ? old : mover->lost;
     }
@@ -82,15 +105,23 @@ static bool print_moved(GString *out, const Node *node, void *data) {
     const size_t start = out->len;
     node_print(out, &moved, &style);
     /* B2:B2 stays a range, so that it can grow again. */
-    if (node->kind == NODE_AREA && !strchr(out->str + start, ':')) {
+    if (!strchr(out->str + start, ':') && is_range(mover, node)) {
         moved.target.sheet = moved.target.last_sheet = OWN_SHEET;
+        /* Such a formula is saved from its tree, where only a difference in $ marks keeps that. */
+        if (mover->is_in_cell && (mover->formula->flags & FORMULA_RESPELLED)) {
+            const Coordinate old = moved.target.left;
+            const int32_t shift = old.relative ? mover->at.column : -mover->at.column;
+            moved.target.left = moved.target.right = (Coordinate){old.index + shift, !old.relative};
+        }
         node_print(g_string_append_c(out, ':'), &moved, &style);
     }
     return true;
 }
 
 /* NULL unless a reference moves. */
-static char *moved_text(ReferenceMover *mover, const Node *root) {
+static char *moved_text(ReferenceMover *mover, const Formula *formula) {
+    const Node *root = formula->root;
+    mover->formula = formula;
     if (root) {
         survey(mover, root);
     }
@@ -116,11 +147,15 @@ char *resizes_move_formula(const GArray *resizes, const Book *book, int32_t shee
     if (!resizes->len) {
         return NULL;
     }
-    ReferenceMover mover = {book, (const TableResize *)resizes->data, resizes->len,
-                            .at.sheet = sheet, .keeps_relative = applies_by_row};
+    ReferenceMover mover = {book,
+                            (const TableResize *)resizes->data,
+                            resizes->len,
+                            .at.sheet = sheet,
+                            .keeps_relative = applies_by_row,
+                            .is_list = !applies_by_row};
     Arena arena = {0};
     char *moved = moved_text(
-        &mover, formula_parse(text, strlen(text), mover.at, book_vocabulary(book), &arena)->root);
+        &mover, formula_parse(text, strlen(text), mover.at, book_vocabulary(book), &arena));
     arena_clear(&arena);
     return moved;
 }
@@ -150,8 +185,9 @@ static bool plan_cell(const Book *book, const TableResize *resize, Address at, G
     }
     const Address above = {at.sheet, at.row - 1, at.column};
     const bool is_filled = at.row > 0 && book_formula_at(book, above) == formula;
-    ReferenceMover mover = {book, resize, 1, at, .keeps_relative = inside, .is_filled = is_filled};
-    const MovedFormula move = {at, NULL, moved_text(&mover, book_formula(book, formula)->root)};
+    ReferenceMover mover = {
+        book, resize, 1, at, .keeps_relative = inside, .is_filled = is_filled, .is_in_cell = true};
+    const MovedFormula move = {at, NULL, moved_text(&mover, book_formula(book, formula))};
     g_array_append_vals(moves, &move, move.text != NULL);
     if (mover.fate != AREA_LOST) {
         return true;
@@ -172,8 +208,8 @@ static bool plan_moves(const Book *book, const TableResize *resize, GArray *move
     for (guint i = 0; i < names->len; i++) {
         const Name *name = names->pdata[i];
         ReferenceMover mover = {book, resize, 1, .at.sheet = name->scope, .keeps_relative = true};
-        const MovedFormula move = {
-            .name = name, .text = moved_text(&mover, book_formula(book, name->formula)->root)};
+        const MovedFormula move = {.name = name,
+                                   .text = moved_text(&mover, book_formula(book, name->formula))};
         g_array_append_vals(moves, &move, move.text != NULL);
         if (mover.fate == AREA_LOST) {
             g_autofree char *user = g_strconcat("the name ", name->name, NULL);

@@ -63,9 +63,9 @@ Area table_data_area(const TableDefinition *table) {
 
 void book_note_column_formula(Book *book, Address at, const char *text) {
     const StoredTable *stored = (const StoredTable *)book_table_at(book, at);
-    if (stored && *text) {
+    if (stored) {
         stored->formulas[at.column - stored->definition.area.left] =
-            arena_string(book->arena, text, strlen(text));
+            *text ? arena_string(book->arena, text, strlen(text)) : NULL;
     }
 }
 
@@ -87,6 +87,8 @@ void book_refill_table(Book *book, const TableDefinition *table, int32_t bottom)
     StoredTable *stored = arena_copy(book->arena, table, sizeof *stored);
     stored->definition.area.bottom = bottom;
     stored->is_refilled = true;
+    const size_t size = (size_t)area_columns(table->area) * sizeof *stored->formulas;
+    stored->formulas = memset(arena_copy(book->arena, stored->formulas, size), 0, size);
     g_hash_table_insert(book->tables, keep_folded(book, table->name), stored);
     book->observer->names_changed(book);
 }

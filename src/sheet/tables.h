@@ -11,7 +11,7 @@ const TableDefinition *book_table_at(const Book *book, Address at);
 Area table_data_area(const TableDefinition *table);
 
 /* Keeps the formula that a file gives for the new rows of the table's column at `at`, as written
- * for the first row. Call it while loading. */
+ * for the first row. Call it while loading, or after book_refill_table, which forgets them. */
 void book_note_column_formula(Book *book, Address at, const char *text);
 /* That text, or NULL. Columns count from the table's first. */
 const char *table_column_formula(const TableDefinition *table, int32_t column);

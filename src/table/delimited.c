@@ -296,6 +296,18 @@ static RowNames guess_row_names(const char *text, size_t length, char delimiter)
     return delimiter == ',' ? ROW_NAMES_UNLIKELY : ROW_NAMES_POSSIBLE;
 }
 
+/* The pages of the other columns are never touched, and cost nothing. */
+static void keep_verbatim(Table *table, const Options *options) {
+    table_keep_verbatim(table);
+    g_auto(GStrv) places = options_list(options, VERBATIM_OPTION);
+    for (size_t i = 0; places[0] && i < table->column_count; i++) {
+        g_autofree char *place = g_strdup_printf("%zu", i);
+        if (!g_strv_contains((const char *const *)places, place)) {
+            table->columns[i].verbatim = NULL;
+        }
+    }
+}
+
 Table *table_from_text(const char *source, const char *text, size_t length, const Options *options,
                        bool verbatim, GError **error) {
     g_autoptr(GArray) chunks = g_array_new(FALSE, FALSE, sizeof(Chunk));
@@ -313,7 +325,7 @@ Table *table_from_text(const char *source, const char *text, size_t length, cons
     table->delimiter = reading.delimiter;
     table->row_names = guess_row_names(text, length, reading.delimiter);
     if (verbatim) {
-        table_keep_verbatim(table);
+        keep_verbatim(table, options);
     }
     reading.table = table;
     reading.decimals = decimals;

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { YEAR_DIGITS = 4, DATE_FIELDS = 3, EXACT_DIGITS = 15, DAYS_TO_1904 = 1462 };
+enum { YEAR_DIGITS = 4, DATE_FIELDS = 3, EXACT_DIGITS = 15 };
 
 /* Between them they read 1/31/2024, 31/1/2024 and 31.1.2024. */
 static const uint32_t USUAL_REGIONS = 1U << REGION_US | 1U << REGION_BRITAIN | 1U << REGION_GERMANY;
@@ -16,7 +16,7 @@ static bool is_digits(const Text *text) {
     return strspn(text->bytes, G_CSET_DIGITS) == text->length;
 }
 
-static bool is_code(const Text *text) {
+bool entry_is_code(const Text *text) {
     return is_digits(text) &&
            ((text->bytes[0] == '0' && text->length > 1) || text->length > EXACT_DIGITS);
 }
@@ -84,7 +84,7 @@ bool table_holds_quantity(const Table *table, size_t row, size_t column) {
            (field.kind == VALUE_TEXT && entry_is_quantity(field.text->bytes));
 }
 
-ColumnEntries entries_survey(const Table *table, size_t column, size_t first_row,
+ColumnEntries entries_survey(Table *table, size_t column, size_t first_row,
                              Conventions conventions) {
     const uint32_t regions = possible_regions(conventions);
     ColumnEntries entries = {table, column, conventions, .date_regions = regions};
@@ -96,7 +96,7 @@ ColumnEntries entries_survey(const Table *table, size_t column, size_t first_row
         }
         if (cell_is_number(&table->columns[column], row)) {
             entries.has_numbers = true;
-            entries.has_codes |= is_code(field.text);
+            entries.has_codes |= entry_is_code(field.text);
         } else if (may_be_date(field.text->bytes, ENTRY_ANY)) {
             const uint32_t readers = read_date(field.text->bytes, conventions, regions, &serial);
             entries.date_regions &= readers ? readers : regions;
@@ -150,15 +150,15 @@ static bool read_other(const ColumnEntries *entries, size_t row, EntryHint hint,
     return true;
 }
 
-bool entries_read(const ColumnEntries *entries, size_t row, EntryHint hint, Value *value,
-                  GError **error) {
+static bool read_field(const ColumnEntries *entries, size_t row, EntryHint hint, Value *value,
+                       GError **error) {
     const Table *table = entries->table;
     const DataColumn *cells = &table->columns[entries->column];
     *value = cells->verbatim[row];
     if (table->from_sheet) {
         const int shift = table->conventions.date1904 - entries->conventions.date1904;
         if (cells->dated && value->kind == VALUE_NUMBER && value->number >= 1) {
-            value->number += shift * DAYS_TO_1904;
+            value->number += shift * DATE_1904_SHIFT;
         }
         return true;
     }
@@ -174,4 +174,18 @@ bool entries_read(const ColumnEntries *entries, size_t row, EntryHint hint, Valu
     }
     return cell_is_number(cells, row) ? read_number(entries, row, hint, value, error)
                                       : read_other(entries, row, hint, value, error);
+}
+
+bool entries_read(ColumnEntries *entries, size_t row, EntryHint hint, Value *value,
+                  GError **error) {
+    if (!read_field(entries, row, hint, value, error)) {
+        return false;
+    }
+    if (hint == ENTRY_NUMBER && value->kind == VALUE_TEXT && !entries->noted_text) {
+        entries->noted_text = true;
+        table_add_note(
+            entries->table, "%s %zu has the text \"%s\" where the workbook had a number.",
+            table_line_word(entries->table), table_line(entries->table, row), value->text->bytes);
+    }
+    return true;
 }

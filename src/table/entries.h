@@ -9,21 +9,24 @@ typedef enum EntryHint { ENTRY_ANY, ENTRY_NUMBER, ENTRY_TEXT } EntryHint;
 
 /* What all of a column says about each of its fields. */
 typedef struct ColumnEntries {
-    const Table *table;
+    Table *table;
     size_t column;
     Conventions conventions; /* of the workbook that takes them */
     uint32_t date_regions;   /* a bit for each RegionId that can read all its dates */
     bool has_numbers;
-    bool has_codes; /* digits that a number would spoil, as in 007 */
+    bool noted_text; /* that a number was replaced by text */
+    bool has_codes;  /* digits that a number would spoil, as in 007 */
 } ColumnEntries;
 
 /* The table must keep its cells verbatim. Rows above `first_row` are left out. */
-ColumnEntries entries_survey(const Table *table, size_t column, size_t first_row,
+ColumnEntries entries_survey(Table *table, size_t column, size_t first_row,
                              Conventions conventions);
-/* The table owns a text, which is never a formula. Fails for a field with two meanings. */
-bool entries_read(const ColumnEntries *entries, size_t row, EntryHint hint, Value *value,
-                  GError **error);
+/* The table owns a text, which is never a formula. Fails for a field with two meanings. Text
+ * where a number stood gives the table a note. */
+bool entries_read(ColumnEntries *entries, size_t row, EntryHint hint, Value *value, GError **error);
 
+/* Whether it is digits that a number would spoil. */
+bool entry_is_code(const Text *text);
 /* Whether the text would be read as a number or a date. */
 bool entry_is_quantity(const char *text);
 /* Whether the field is a number or a date. */

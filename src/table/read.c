@@ -144,12 +144,20 @@ Table *table_parse_lines(const char *path, GBytes *content, const Options *optio
     return parse_lines(source, bytes, length, plain, true, error);
 }
 
-static Table *read_file(const char *path, const Options *options, bool verbatim, GError **error) {
+bool table_bytes_are_workbook(GBytes *content) {
+    return file_kind(g_bytes_get_data(content, NULL), g_bytes_get_size(content)) != FILE_OTHER;
+}
+
+Table *table_from_bytes(const char *path, GBytes *content, const Options *options, bool verbatim,
+                        GError **error) {
     g_autofree char *source = source_name(path);
+    return parse(source, g_bytes_get_data(content, NULL), g_bytes_get_size(content), options,
+                 verbatim, error);
+}
+
+static Table *read_file(const char *path, const Options *options, bool verbatim, GError **error) {
     g_autoptr(GBytes) content = table_read_bytes(path, error);
-    gsize length = 0;
-    const char *bytes = content ? g_bytes_get_data(content, &length) : NULL;
-    return content ? parse(source, bytes, length, options, verbatim, error) : NULL;
+    return content ? table_from_bytes(path, content, options, verbatim, error) : NULL;
 }
 
 Table *table_read(const char *path, const Options *options, GError **error) {

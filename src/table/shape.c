@@ -63,7 +63,8 @@ static bool holds_units(const Table *table, size_t row) {
             (text && (g_ascii_isdigit(text->bytes[0]) || word_is_unknown(text->bytes)))) {
             return false;
         }
-        marked |= text && (strchr("([%", text->bytes[0]) || g_str_has_prefix(text->bytes, "°") ||
+        marked |= text && (strchr("([%", text->bytes[0]) || g_str_equal(text->bytes, "$") ||
+                           g_str_equal(text->bytes, "€") || g_str_has_prefix(text->bytes, "°") ||
                            g_str_has_prefix(text->bytes, "℃"));
     }
     return marked;
@@ -78,9 +79,9 @@ static bool repeats_row(const Table *table, size_t row, size_t header) {
     return true;
 }
 
-static void drop_remarks(Table *table, Top top) {
+static void drop_remarks(Table *table, Top top, bool has_keys) {
     Skipped remarks = {0};
-    bool first = true;
+    bool first = !has_keys; /* a key may look like a unit */
     for (size_t row = top.row + 1; row < table->rows; row++) {
         if (!table->fields[row]) {
             continue;
@@ -278,8 +279,12 @@ bool table_shape(Table *table, const Options *options, GError **error) {
     }
     table->has_header = top.is_header;
     drop_titles(table, top);
-    drop_remarks(table, top);
-    drop_footer(table, top);
+    /* A batch's last case may be called "Average", or have a key and nothing else. */
+    const bool has_keys = options_has(options, "cases") && options_has(options, "keep");
+    drop_remarks(table, top, has_keys);
+    if (!has_keys) {
+        drop_footer(table, top);
+    }
     const bool row_names = has_row_names(table, top);
     if (!check_widths(table, top, table->fields[top.row] + row_names, error)) {
         return false;

@@ -18,7 +18,8 @@ typedef struct DataColumn {
     char *unit;
     Value *verbatim; /* each cell as it was written; NULL unless that was asked for */
     char *name;
-    char *doubt; /* why its numbers can't be trusted, or NULL */
+    char *doubt;  /* why its numbers can't be trusted, or NULL */
+    size_t place; /* among the columns that were read, before any was dropped */
     ColumnKind kind;
     bool unnamed;
     bool dated; /* its numbers are formatted as dates */
@@ -86,7 +87,13 @@ void column_store_cell(const Document *document, Cell cell, DataColumn *column, 
 
 /* A file's content, or that of standard input for "-". */
 GBytes *table_read_bytes(const char *path, GError **error);
-/* Reads that content verbatim, with a row for every line, for table_shape. */
+bool table_bytes_are_workbook(GBytes *content);
+/* If it is given, delimited text is kept verbatim only in the columns whose places it lists. */
+#define VERBATIM_OPTION "verbatim"
+/* Reads that content, as table_read or table_read_verbatim would. */
+Table *table_from_bytes(const char *path, GBytes *content, const Options *options, bool verbatim,
+                        GError **error);
+/* Reads it verbatim, with a row for every line, for table_shape. */
 Table *table_parse_lines(const char *path, GBytes *content, const Options *options, GError **error);
 /* Finds the header, and drops what isn't data. */
 bool table_shape(Table *table, const Options *options, GError **error);

@@ -63,6 +63,7 @@ Table *table_new(const char *source, size_t rows, size_t columns, size_t content
         return NULL;
     }
     for (size_t i = 0; i < columns; i++) {
+        table->columns[i].place = i;
         table->columns[i].numbers = (double *)table->number_block + i * rows;
         table->columns[i].texts = (const Text **)table->text_block + i * rows;
         table->columns[i].percentages = (bool *)table->percentage_block + i * rows;

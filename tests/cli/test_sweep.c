@@ -81,7 +81,7 @@ TEST(the_workbook_holds_the_table_and_charts) {
 
 TEST(a_workbook_of_text_and_errors) {
     scratch_write("cases.csv", "B4,C1\n0,pears\n2,plums\n");
-    g_autoptr(Run) run = sweep("--no-solve --cases cases.csv --get B5 -o out.xlsx", 0);
+    g_autoptr(Run) run = sweep("--no-solve --cases cases.csv --keep C1 --get B5 -o out.xlsx", 0);
     g_autoptr(Run) table = run_shell("cellsolve calc out.xlsx --get Cases!C5:E6 --csv");
     assert_contains(table->out, "pears,calculated,#DIV/0!\nplums,calculated,16.5");
 }

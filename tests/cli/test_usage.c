@@ -63,6 +63,9 @@ TEST(the_docs_and_the_man_page_have_the_declared_options) {
 
 static const char *const COMPLETIONS[][2] = {
     {"re", "regress\n"},
+    {"sweep plan.xlsx --blank k", "keep\n"},
+    {"simulate plan.xlsx --loa", "--load\n"},
+    {"di", "diff\n"},
     {"svm --ker", "--kernel\n"},
     {"svm --kernel r", "rbf\n"},
     {"functions xloo", "XLOOKUP\n"},

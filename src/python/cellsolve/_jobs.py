@@ -253,8 +253,13 @@ def calc(
     get: Texts | None = None,
     csv: bool = False,
     set: Pairs | None = None,
+    load: Pairs | None = None,
     sheet: str | None = None,
     seed: int | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    header: int | str | None = None,
     locale: str | None = None,
     output: FilePath | bool | None = None,
 ) -> Result:
@@ -268,8 +273,13 @@ def calc(
         get: (RANGE) print a cell, a range, a name or a whole sheet; or several, in a list
         csv: print those cells as CSV, at full precision
         set: (CELL=VALUE) first put a number, text or =formula in a cell; or several, in a list or a dict
+        load: (RANGE=FILE) before that, fill a range or a table from a data file; or several, in a list or a dict
         sheet: (NAME) the sheet of addresses that don't name one
         seed: (N) the seed of RAND and the other random functions
+        encoding: (NAME) of a data file that isn't Unicode, such as Windows-1252
+        delimiter: (CHAR) between its fields (default: detected)
+        decimal: (point|comma) its decimal mark (default: detected)
+        header: (LINE) its line of headings, or none (default: detected)
         locale: (TAG) regional settings, such as de-DE (default: as the stored results show)
         output: save the recalculated workbook; True keeps a workbook only in memory, as the result's `book`
     """
@@ -277,8 +287,13 @@ def calc(
         "get": get,
         "csv": csv,
         "set": set,
+        "load": load,
         "sheet": sheet,
         "seed": seed,
+        "encoding": encoding,
+        "delimiter": delimiter,
+        "decimal": decimal,
+        "header": header,
         "locale": locale,
     }, output)
 
@@ -311,8 +326,13 @@ def trace(
     depth: int | None = None,
     dependents: bool = False,
     set: Pairs | None = None,
+    load: Pairs | None = None,
     sheet: str | None = None,
     seed: int | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    header: int | str | None = None,
     locale: str | None = None,
 ) -> Result:
     """Show how a cell is worked out, step by step.
@@ -325,16 +345,26 @@ def trace(
         depth: (N) how many formulas to follow (default: 4)
         dependents: show what depends on the cell instead
         set: (CELL=VALUE) first put a number, text or =formula in a cell; or several, in a list or a dict
+        load: (RANGE=FILE) before that, fill a range or a table from a data file; or several, in a list or a dict
         sheet: (NAME) the sheet of addresses that don't name one
         seed: (N) the seed of RAND and the other random functions
+        encoding: (NAME) of a data file that isn't Unicode, such as Windows-1252
+        delimiter: (CHAR) between its fields (default: detected)
+        decimal: (point|comma) its decimal mark (default: detected)
+        header: (LINE) its line of headings, or none (default: detected)
         locale: (TAG) regional settings, such as de-DE (default: as the stored results show)
     """
     return _run("trace", [book, cell], {
         "depth": depth,
         "dependents": dependents,
         "set": set,
+        "load": load,
         "sheet": sheet,
         "seed": seed,
+        "encoding": encoding,
+        "delimiter": delimiter,
+        "decimal": decimal,
+        "header": header,
         "locale": locale,
     })
 
@@ -358,8 +388,13 @@ def solve(
     get: Texts | None = None,
     export: FilePath | None = None,
     set: Pairs | None = None,
+    load: Pairs | None = None,
     sheet: str | None = None,
     seed: int | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    header: int | str | None = None,
     locale: str | None = None,
     output: FilePath | bool | None = None,
 ) -> Result:
@@ -386,8 +421,13 @@ def solve(
         get: (RANGE) print a cell, a range, a name or a whole sheet; or several, in a list
         export: (FILE) first write the model as .mps, .lp or .nl
         set: (CELL=VALUE) first put a number, text or =formula in a cell; or several, in a list or a dict
+        load: (RANGE=FILE) before that, fill a range or a table from a data file; or several, in a list or a dict
         sheet: (NAME) the sheet of addresses that don't name one
         seed: (N) the seed of RAND and the other random functions
+        encoding: (NAME) of a data file that isn't Unicode, such as Windows-1252
+        delimiter: (CHAR) between its fields (default: detected)
+        decimal: (point|comma) its decimal mark (default: detected)
+        header: (LINE) its line of headings, or none (default: detected)
         locale: (TAG) regional settings, such as de-DE (default: as the stored results show)
         output: save the workbook with the answer in it; True keeps a workbook only in memory, as the result's
             `book`
@@ -409,8 +449,13 @@ def solve(
         "get": get,
         "export": export,
         "set": set,
+        "load": load,
         "sheet": sheet,
         "seed": seed,
+        "encoding": encoding,
+        "delimiter": delimiter,
+        "decimal": decimal,
+        "header": header,
         "locale": locale,
     }, output)
 
@@ -419,12 +464,13 @@ def sweep(
     book: Workbook,
     *,
     over: Pairs | None = None,
+    each: Texts | None = None,
+    by: Texts | None = None,
     cases: Table | None = None,
+    keep: Texts | None = None,
+    blank: Literal["error", "keep"] | None = None,
     get: Texts | None = None,
     no_solve: bool = False,
-    encoding: str | None = None,
-    delimiter: str | None = None,
-    decimal: Literal["point", "comma"] | None = None,
     max: str | None = None,
     min: str | None = None,
     target: Pairs | None = None,
@@ -438,25 +484,31 @@ def sweep(
     gap: float | None = None,
     time_limit: float | None = None,
     set: Pairs | None = None,
+    load: Pairs | None = None,
     sheet: str | None = None,
     seed: int | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    header: int | str | None = None,
     locale: str | None = None,
     output: FilePath | bool | None = None,
 ) -> Result:
-    """Solve again over a range, grid or table of inputs.
+    """Solve again over a grid or table of inputs, or rank them.
 
     As the command describes it: Prints a line of CSV for each case. The time limit is for each case, and one that
     fails doesn't stop the rest. Ctrl-C keeps the cases that are done.
 
     Args:
         book: a Book, whatever cellsolve.open() takes, or a Result that has a book
-        over: (CELL=FROM:TO:STEP) or CELL=1,5,7; a STEP of x10 multiplies; or several, in a list or a dict
+        over: (CELL=FROM:TO:STEP) or CELL=1,5%,text; a STEP of x10 multiplies; or several, in a list or a dict
+        each: (RANGE) move these inputs one at a time, and rank them; or several, in a list
+        by: (STEP) how far: a percentage or a number (default: 10%); or several, in a list
         cases: (FILE) a table with a row for each case, and cells for headings
+        keep: (A,B) its columns to carry through as text, such as keys
+        blank: (error|keep) its blanks fail, or leave the workbook's value (default: error)
         get: (RANGE) cells to show (default: the variables); or several, in a list
         no_solve: only calculate each case
-        encoding: (NAME) of the cases, if they aren't Unicode
-        delimiter: (CHAR) between their fields (default: detected)
-        decimal: (point|comma) the decimal mark (default: detected)
         max: (CELL) maximise this cell
         min: (CELL) minimise this cell
         target: (CELL=VALUE) bring this cell to a number, or to another cell
@@ -470,20 +522,26 @@ def sweep(
         gap: (SHARE) stop within this share of the bound, such as 0.01
         time_limit: (SECONDS) then keep the best point found (default: 60)
         set: (CELL=VALUE) first put a number, text or =formula in a cell; or several, in a list or a dict
+        load: (RANGE=FILE) before that, fill a range or a table from a data file; or several, in a list or a dict
         sheet: (NAME) the sheet of addresses that don't name one
         seed: (N) the seed of RAND and the other random functions
+        encoding: (NAME) of a data file that isn't Unicode, such as Windows-1252
+        delimiter: (CHAR) between its fields (default: detected)
+        decimal: (point|comma) its decimal mark (default: detected)
+        header: (LINE) its line of headings, or none (default: detected)
         locale: (TAG) regional settings, such as de-DE (default: as the stored results show)
-        output: write a new workbook with the table and a chart; True keeps a workbook only in memory, as the
-            result's `book`
+        output: write the table to a .csv file, or with charts to a new .xlsx; True keeps a workbook only in memory,
+            as the result's `book`
     """
     return _run("sweep", [book], {
         "over": over,
+        "each": each,
+        "by": by,
         "cases": cases,
+        "keep": keep,
+        "blank": blank,
         "get": get,
         "no-solve": no_solve,
-        "encoding": encoding,
-        "delimiter": delimiter,
-        "decimal": decimal,
         "max": max,
         "min": min,
         "target": target,
@@ -497,8 +555,13 @@ def sweep(
         "gap": gap,
         "time-limit": time_limit,
         "set": set,
+        "load": load,
         "sheet": sheet,
         "seed": seed,
+        "encoding": encoding,
+        "delimiter": delimiter,
+        "decimal": decimal,
+        "header": header,
         "locale": locale,
     }, output)
 
@@ -507,8 +570,13 @@ def simulate(
     book: Workbook,
     *,
     set: Pairs | None = None,
+    load: Pairs | None = None,
     sheet: str | None = None,
     seed: int | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    header: int | str | None = None,
     locale: str | None = None,
 ) -> Result:
     """Draw the random functions many times, and sum up the results.
@@ -516,14 +584,24 @@ def simulate(
     Args:
         book: a Book, whatever cellsolve.open() takes, or a Result that has a book
         set: (CELL=VALUE) first put a number, text or =formula in a cell; or several, in a list or a dict
+        load: (RANGE=FILE) before that, fill a range or a table from a data file; or several, in a list or a dict
         sheet: (NAME) the sheet of addresses that don't name one
         seed: (N) the seed of RAND and the other random functions
+        encoding: (NAME) of a data file that isn't Unicode, such as Windows-1252
+        delimiter: (CHAR) between its fields (default: detected)
+        decimal: (point|comma) its decimal mark (default: detected)
+        header: (LINE) its line of headings, or none (default: detected)
         locale: (TAG) regional settings, such as de-DE (default: as the stored results show)
     """
     return _run("simulate", [book], {
         "set": set,
+        "load": load,
         "sheet": sheet,
         "seed": seed,
+        "encoding": encoding,
+        "delimiter": delimiter,
+        "decimal": decimal,
+        "header": header,
         "locale": locale,
     })
 

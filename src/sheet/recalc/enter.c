@@ -1,6 +1,7 @@
 #include "sheet/recalc/enter.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "base/text/number_text.h"
 #include "base/text/region.h"
 #include "base/text/suggest.h"
@@ -97,9 +98,15 @@ void book_set_constant(Book *book, Address at, Value value) {
     }
 }
 
+static bool check_memory(Area area, Value value, GError **error) {
+    enum { BYTES_PER_CELL = 36, BYTES_PER_TEXT = 32 };
+    const size_t text = value.kind == VALUE_TEXT ? BYTES_PER_TEXT + value.text->length : 0;
+    return memory_check(area_size(area) * (BYTES_PER_CELL + text), "the cells that are set", error);
+}
+
 /* Cells formatted as text get `text`, and the others `value`. */
 static bool fill(Book *book, EntryRules rules, Area area, Value value, Value text, GError **error) {
-    if (!book_check_settable(book, rules, area, error)) {
+    if (!book_check_settable(book, rules, area, error) || !check_memory(area, value, error)) {
         return false;
     }
     for (Address at = area_corner(area); at.column <= area.right; at.column++) {
@@ -124,7 +131,8 @@ static bool enter_formula(Book *book, EntryRules rules, Area area, const char *t
         return fail(error, FAILURE_USAGE, "the formula for %s can't be read: %s", place, fault);
     }
     if (!book_check_settable(book, rules, area, error) ||
-        !book_check_formula(book, formula, area, error)) {
+        !book_check_formula(book, formula, area, error) ||
+        !check_memory(area, value_blank(), error)) {
         return false;
     }
     const bool dynamic = formula_needs_arrays(book, formula, area_corner(area));
@@ -200,6 +208,21 @@ static bool is_doubtful(const char *entry, Conventions conventions) {
                       : !year_first || strchr(entry, '.');
 }
 
+static bool check_meaning(const Book *book, const char *entry, GError **error) {
+    Conventions conventions = entry_conventions(book);
+    conventions.date1904 = false; /* so that an earlier day is still seen as one */
+    return !is_doubtful(entry, conventions) ||
+           fail(error, FAILURE_USAGE,
+                "\"%s\" could mean several things; write a number as 1234%c5, a date as "
+                "2024-01-31, a formula after = or text after an apostrophe",
+                entry, *region_at(conventions.region)->marks);
+}
+
+bool book_read_entry(const Book *book, const char *entry, Value *value, GError **error) {
+    read_constant(book, entry, value);
+    return check_meaning(book, entry, error);
+}
+
 static bool is_all_text(const Book *book, EntryRules rules, Area area) {
     for (size_t i = 0; i < area_size(area); i++) {
         if (!entry_rules_say_text(rules, book, area_element(area, i))) {
@@ -231,13 +254,10 @@ bool book_enter(Book *book, EntryRules rules, Area area, const char *entry, GErr
     if (entry[0] == '=' && entry[1]) {
         return enter_formula(book, rules, area, entry + 1, error);
     }
-    Conventions conventions = entry_conventions(book);
-    conventions.date1904 = false; /* so that an earlier day is still seen as one */
-    if (is_doubtful(entry, conventions) && !is_all_text(book, rules, area)) {
-        return fail(error, FAILURE_USAGE,
-                    "\"%s\" could mean several things; write a number as 1234%c5, a date as "
-                    "2024-01-31, a formula after = or text after an apostrophe",
-                    entry, *region_at(conventions.region)->marks);
+    g_autoptr(GError) doubt = NULL;
+    if (!check_meaning(book, entry, &doubt) && !is_all_text(book, rules, area)) {
+        g_propagate_error(error, g_steal_pointer(&doubt));
+        return false;
     }
     return enter_constant(book, rules, area, entry, error);
 }

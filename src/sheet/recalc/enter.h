@@ -38,6 +38,9 @@ bool book_fill(Book *book, EntryRules rules, Area area, Value value, GError **er
  * there. */
 bool book_enter(Book *book, EntryRules rules, Area area, const char *entry, GError **error);
 
+/* Reads a constant as book_enter does, but leaves the value alone for what is just text. */
+bool book_read_entry(const Book *book, const char *entry, Value *value, GError **error);
+
 /* Applies the option "seed", then each "set" in order. */
 bool book_apply_options(Book *book, EntryRules rules, const Options *options, int32_t sheet,
                         GError **error);

@@ -1,9 +1,11 @@
 #include "solver/sweep/sweep_book.h"
 
+#include "base/system/memory.h"
 #include "layout/autofit.h"
 #include "layout/plot.h"
 
-enum { FRONT_COLUMNS = 3, MOST_POINTS = 500, FEW_POINTS = 40, LINE_MARKER = 5 };
+enum { FRONT_COLUMNS = 4, MOST_POINTS = 500, FEW_POINTS = 40, LINE_MARKER = 5 };
+enum { MOST_COLUMNS = 30, BYTES_PER_CELL = 64 };
 
 static const double SAME_RATIO = 1e-9;
 
@@ -17,6 +19,7 @@ typedef struct SweepBook {
     const Sweep *sweep;
     Layout *layout;
     Drawn across; /* the last input, or the cases' numbers if it isn't numeric */
+    Drawn names;  /* the first key, or else that input if it is text; without a title if neither */
     Drawn results[2];
     size_t result_count;
 } SweepBook;
@@ -43,7 +46,7 @@ static Drawn add_values(const SweepBook *book, Page *page, size_t k) {
         k < book->sweep->inputs || is_whole(book->sweep, k) ? DIGITS_PLAIN : DIGITS_FITTED;
     const Area cells = page_column(page, (Item){title, .digits = digits});
     for (size_t index = 0; index < book->sweep->count; index++) {
-        const Value value = sweep_row(book->sweep, index)[k];
+        const Value value = sweep_row(book->sweep, sweep_line(book->sweep, index).index)[k];
         if (value.kind == VALUE_ERROR) {
             layout_put_text(book->layout, cells, index, error_name(value.error));
         } else {
@@ -61,19 +64,24 @@ static bool has_numbers(const SweepBook *book, Drawn column) {
     return autofit_measure(layout_book(book->layout), column.cells).has_number;
 }
 
+static const SweepCase *case_in_line(const Sweep *sweep, size_t line) {
+    return &sweep->cases[sweep_line(sweep, line).index];
+}
+
 static void add_outcomes(SweepBook *book, Page *page) {
     const Sweep *sweep = book->sweep;
     const Area statuses = page_column(page, (Item){"Status", .role = ROLE_FORMULA});
     for (size_t index = 0; index < sweep->count; index++) {
-        layout_put_text(book->layout, statuses, index, sweep->cases[index].status);
+        layout_put_text(book->layout, statuses, index, case_in_line(sweep, index)->status);
     }
     if (!sweep_has_objective(sweep)) {
         return;
     }
     const Area cells = page_column(page, (Item){"Objective", .role = ROLE_FORMULA});
     for (size_t index = 0; index < sweep->count; index++) {
-        if (isfinite(sweep->cases[index].objective)) {
-            layout_put(book->layout, cells, index, value_number(sweep->cases[index].objective));
+        if (isfinite(case_in_line(sweep, index)->objective)) {
+            layout_put(book->layout, cells, index,
+                       value_number(case_in_line(sweep, index)->objective));
         }
     }
     book->results[book->result_count++] =
@@ -91,11 +99,24 @@ static void add_messages(const Sweep *sweep, Page *page) {
     const Area cells = page_column(
         page, (Item){warned ? "What went wrong" : "Why there is no answer", .role = ROLE_FORMULA});
     for (size_t index = 0; index < sweep->count; index++) {
-        const SweepCase *one = &sweep->cases[index];
-        const char *text = one->message ? one->message : one->warning;
+        const char *text = sweep_case_remark(case_in_line(sweep, index));
         if (text) {
             layout_put_text(page->layout, cells, index, text);
         }
+    }
+}
+
+static void add_moved_inputs(const Sweep *sweep, Page *page) {
+    const Area names = page_column(page, (Item){"Input", .role = ROLE_FORMULA});
+    const Area labels = page_column(page, (Item){"Label", .role = ROLE_FORMULA});
+    const Area values = page_column(page, (Item){"Value", .digits = DIGITS_PLAIN});
+    layout_put_text(page->layout, labels, 0, "Base case");
+    for (size_t i = 1; i < sweep->count; i++) {
+        const SweepLine line = sweep_line(sweep, i);
+        layout_put_text(page->layout, names, i, line.moved->column.name);
+        layout_put_text(page->layout, labels, i, line.moved->column.label);
+        layout_put(page->layout, values, i,
+                   value_number(moved_input_value(line.moved, line.index)));
     }
 }
 
@@ -108,9 +129,20 @@ static void lay_out_cases(SweepBook *book) {
     for (size_t index = 0; index < sweep->count; index++) {
         layout_put(book->layout, book->across.cells, index, value_number((double)index + 1));
     }
+    if (sweep->moved) {
+        add_moved_inputs(sweep, &page);
+    }
+    Drawn last = book->across;
     for (size_t k = 0; k < sweep->inputs; k++) {
         const Drawn input = add_values(book, &page, k);
-        book->across = k + 1 == sweep->inputs && has_numbers(book, input) ? input : book->across;
+        const bool is_key = sweep_column(sweep, k)->is_key;
+        last = is_key ? last : input;
+        book->names = is_key && !book->names.title ? input : book->names;
+    }
+    if (has_numbers(book, last)) {
+        book->across = last;
+    } else if (!book->names.title) {
+        book->names = last;
     }
     add_outcomes(book, &page);
     bool wanted = sweep->outputs_chosen || book->result_count == 0;
@@ -216,6 +248,45 @@ static void add_chart(const SweepBook *book, Page *front, Page *page, Drawn resu
     }
 }
 
+/* Cases that have names are compared side by side, with a colour for each line of a grid. */
+static bool add_columns(const SweepBook *book, Page *front, Drawn result) {
+    const size_t levels = sweep_column(book->sweep, book->sweep->inputs - 1)->levels;
+    const size_t length = levels ? levels : book->sweep->count;
+    static const Colour colours[] = {COLOUR_BLUE, COLOUR_ORANGE, COLOUR_INK, COLOUR_GREY};
+    Series series[G_N_ELEMENTS(colours)];
+    Chart chart = {CHART_COLUMN, .series = series, .series_count = book->sweep->count / length};
+    if (!book->names.title || length > MOST_COLUMNS || chart.series_count > G_N_ELEMENTS(series)) {
+        return false;
+    }
+    for (size_t k = 0; k < chart.series_count; k++) {
+        series[k] =
+            (Series){line_name(book, k * length), .x = part_rows(book->names.cells, 0, length),
+                     .y = part_rows(result.cells, k * length, length), .colour = colours[k]};
+    }
+    const Contents found = autofit_measure(layout_book(book->layout), result.cells);
+    chart.x = plot_free_axis(book->layout, book->names.title);
+    chart.x.gridlines = false;
+    chart.y = plot_axis(book->layout, result.title, fmin(found.low, 0), fmax(found.high, 0));
+    chart.y.low = found.low >= 0 ? 0 : chart.y.low;
+    chart.title = layout_printf(book->layout, "%s by %s", chart.y.title, chart.x.title);
+    plot_add(front, chart, book->result_count == 1);
+    return true;
+}
+
+static void add_charts(const SweepBook *book, Page *front) {
+    Page page = {0};
+    for (size_t k = 0; k < book->result_count; k++) {
+        if (add_columns(book, front, book->results[k])) {
+            continue;
+        }
+        if (!page.layout) {
+            page = page_open(book->layout, "Chart", "What the charts draw",
+                             "The cases that gave a number, line by line.");
+        }
+        add_chart(book, front, &page, book->results[k]);
+    }
+}
+
 static void add_count(Page *page, const char *label, size_t count) {
     const Area cell = page_pair(page, (Item){label, .digits = DIGITS_PLAIN});
     layout_put(page->layout, cell, 0, value_number((double)count));
@@ -225,25 +296,32 @@ static void lay_out_summary(const SweepBook *book, Page *front) {
     const Sweep *sweep = book->sweep;
     add_count(front, "Cases", sweep->count);
     add_count(front, "With an answer", sweep->count - sweep_failures(sweep));
+    if (sweep->moved) {
+        return;
+    }
     page_heading(front, "Inputs", "The cells that change from case to case.");
     for (size_t k = 0; k < sweep->inputs; k++) {
-        page_prose(front, (Item){column_title(book, k), .role = ROLE_TEXT});
+        if (!sweep_column(sweep, k)->is_key) {
+            page_prose(front, (Item){column_title(book, k), .role = ROLE_TEXT});
+        }
     }
 }
 
-Document *sweep_book(const Sweep *sweep, GError **error) {
+Document *sweep_book(const Sweep *sweep, const Document *model, GError **error) {
+    if (!memory_check(sweep->count * (sweep->columns->len + FRONT_COLUMNS) * BYTES_PER_CELL,
+                      "the sweep's workbook", error)) {
+        return NULL;
+    }
     g_autoptr(Layout) layout = layout_new();
     SweepBook book = {.sweep = sweep, .layout = layout};
     Page front =
         page_open_front(layout, FRONT_COLUMNS, "Sweep", "The sheet Cases has a row for each case.");
     lay_out_summary(&book, &front);
     lay_out_cases(&book);
-    if (book.result_count > 0) {
-        Page page = page_open(layout, "Chart", "What the charts draw",
-                              "The cases that gave a number, line by line.");
-        for (size_t k = 0; k < book.result_count; k++) {
-            add_chart(&book, &front, &page, book.results[k]);
-        }
+    if (sweep->moved) {
+        sweep_add_tornadoes(sweep, model, &front);
+    } else {
+        add_charts(&book, &front);
     }
     return layout_finish(layout, NULL, error);
 }

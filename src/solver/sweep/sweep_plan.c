@@ -1,28 +1,19 @@
 /* Turns the options of a sweep into its columns and cases. */
-#include "solver/sweep/sweep.h"
+#include "solver/sweep/sweep_planner.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "base/value/coerce.h"
 #include "sheet/label.h"
-#include "sheet/recalc/enter.h"
 #include "solver/model/model_options.h"
 #include "solver/sweep/sweep_values.h"
-#include "table/table.h"
+#include "table/entries.h"
+
+#include <string.h>
 
 enum { MOST_DEFAULT_OUTPUTS = 100 };
 
-typedef struct Planner {
-    Sweep *sweep;
-    Book *book;
-    EntryRules rules;
-    int32_t sheet;
-    const Options *options;
-    Report *report;
-    GPtrArray *series; /* for each input of a grid */
-    Table *table;      /* or else the cases */
-} Planner;
-
-static void column_clear(void *column) {
+void sweep_column_clear(void *column) {
     g_free(((SweepColumn *)column)->name);
     g_free(((SweepColumn *)column)->label);
 }
@@ -31,6 +22,7 @@ void sweep_free(Sweep *sweep) {
     if (sweep) {
         model_free(sweep->model);
         g_array_unref(sweep->columns);
+        g_clear_pointer(&sweep->moved, g_array_unref);
         g_free(sweep->values);
         g_free(sweep->cases);
         g_free(sweep->objective_label);
@@ -39,26 +31,53 @@ void sweep_free(Sweep *sweep) {
     }
 }
 
-static void add_column(const Planner *planner, Address cell, const char *name) {
-    const SweepColumn column = {
-        cell, name ? g_strdup(name) : book_describe(planner->book, area_of_cell(cell)),
-        book_label(planner->book, cell),
-        .is_text = entry_rules_say_text(planner->rules, planner->book, cell)};
+/* In a list of values, the caption beside one says all; a text above it is the list's heading or
+ * another value. The caller frees it. */
+static char *find_label(const Book *book, Address at) {
+    const Value left =
+        at.column ? book_value(book, (Address){at.sheet, at.row, at.column - 1}) : value_blank();
+    const Value right = book_value(book, (Address){at.sheet, at.row, at.column + 1});
+    char *label = book_label(book, at);
+    if (left.kind != VALUE_TEXT || right.kind == VALUE_NUMBER) {
+        return label;
+    }
+    /* The label starts with that caption, as it was tidied. */
+    const char *caption = left.text->bytes + strspn(left.text->bytes, " ");
+    size_t length = strlen(caption);
+    while (length && strchr(" :=", caption[length - 1])) {
+        length--;
+    }
+    if (length && strncmp(label, caption, length) == 0) {
+        label[length] = '\0';
+    }
+    return label;
+}
+
+SweepColumn planner_describe(const SweepPlanner *planner, Address cell, const char *name) {
+    const Value now = book_value(planner->book, cell);
+    return (SweepColumn){cell,
+                         name ? g_strdup(name) : book_describe(planner->book, area_of_cell(cell)),
+                         find_label(planner->book, cell),
+                         .is_text = entry_rules_say_text(planner->rules, planner->book, cell) ||
+                                    (now.kind == VALUE_TEXT && entry_is_code(now.text))};
+}
+
+static void add_column(const SweepPlanner *planner, Address cell, const char *name) {
+    const SweepColumn column = planner_describe(planner, cell, name);
     g_array_append_val(planner->sweep->columns, column);
 }
 
-static void note_if_variable(const Planner *planner, Address cell, const char *name) {
+bool planner_is_variable(const SweepPlanner *planner, Address cell) {
     const Model *model = planner->sweep->model;
     for (guint k = 0; model && k < model->variables->len; k++) {
         if (area_holds(g_array_index(model->variables, Area, k), cell)) {
-            report_note(planner->report, "%s is a variable, so its values are only starting points",
-                        name);
-            return;
+            return true;
         }
     }
+    return false;
 }
 
-static bool add_input(const Planner *planner, const char *name, GError **error) {
+bool planner_add_input(const SweepPlanner *planner, const char *name, GError **error) {
     Sweep *sweep = planner->sweep;
     Address cell;
     if (!book_find_cell(planner->book, name, planner->sheet, &cell, error) ||
@@ -66,11 +85,14 @@ static bool add_input(const Planner *planner, const char *name, GError **error) 
         return false;
     }
     for (size_t k = 0; k < sweep->inputs; k++) {
-        if (address_equal(sweep_column(sweep, k)->cell, cell)) {
+        if (!sweep_column(sweep, k)->is_key && address_equal(sweep_column(sweep, k)->cell, cell)) {
             return fail(error, FAILURE_USAGE, "the input %s is given twice", name);
         }
     }
-    note_if_variable(planner, cell, name);
+    if (planner_is_variable(planner, cell)) {
+        report_note(planner->report, "%s is a variable, so its values are only starting points",
+                    name);
+    }
     if (book_cell(planner->book, cell).formula) {
         report_note(planner->report, "%s holds a formula, which each case replaces", name);
     }
@@ -79,54 +101,7 @@ static bool add_input(const Planner *planner, const char *name, GError **error) 
     return true;
 }
 
-static bool read_grid(const Planner *planner, GError **error) {
-    planner->sweep->count = 1;
-    for (size_t k = 0; k < options_count(planner->options, "over"); k++) {
-        const char *range = NULL;
-        g_autofree char *name = option_split("over", options_nth(planner->options, "over", k),
-                                             "CELL=FROM:TO:STEP", &range, error);
-        if (!name || !add_input(planner, name, error)) {
-            return false;
-        }
-        SweepColumn *input = &g_array_index(planner->sweep->columns, SweepColumn, k);
-        GArray *series = series_parse(range, input->is_text ? &planner->sweep->texts : NULL, error);
-        if (!series) {
-            return false;
-        }
-        g_ptr_array_add(planner->series, series);
-        planner->sweep->count = MIN(planner->sweep->count * series->len, LIMIT_SWEEP_CASES + 1);
-        input->levels = series->len;
-    }
-    return true;
-}
-
-static bool read_cases(Planner *planner, GError **error) {
-    g_autoptr(Options) format = options_without(planner->options, (const char *[]){"sheet", NULL});
-    const Table *table = planner->table =
-        table_read_verbatim(options_text(planner->options, "cases"), format, error);
-    if (!table) {
-        return false;
-    }
-    if (!table_has_header(table)) {
-        return fail(error, FAILURE_CONTENT, "%s needs a header that names each column's cell",
-                    table_source(table));
-    }
-    for (size_t k = 0; table_note(table, k); k++) {
-        report_note(planner->report, "%s", table_note(table, k));
-    }
-    planner->sweep->count = table_rows(table);
-    planner->sweep->typed = !table_is_worksheet(table);
-    for (size_t column = 0; column < table_columns(table); column++) {
-        g_autoptr(GError) cause = NULL;
-        if (!add_input(planner, table_name(table, column), &cause)) {
-            return fail(error, FAILURE_CONTENT, "the header of %s: %s", table_source(table),
-                        cause->message);
-        }
-    }
-    return true;
-}
-
-static bool add_outputs(const Planner *planner, Area area, const char *name, GError **error) {
+static bool add_outputs(const SweepPlanner *planner, Area area, const char *name, GError **error) {
     if (planner->sweep->columns->len + area_size(area) > LIMIT_SWEEP_COLUMNS) {
         return fail(error, FAILURE_LIMIT, "a sweep shows at most %d cells", LIMIT_SWEEP_COLUMNS);
     }
@@ -136,7 +111,7 @@ static bool add_outputs(const Planner *planner, Area area, const char *name, GEr
     return true;
 }
 
-static bool add_variables(const Planner *planner, GError **error) {
+static bool add_variables(const SweepPlanner *planner, GError **error) {
     const GArray *areas = planner->sweep->model->variables;
     size_t count = 0;
     for (guint k = 0; k < areas->len; k++) {
@@ -154,10 +129,10 @@ static bool add_variables(const Planner *planner, GError **error) {
     return added;
 }
 
-static bool read_outputs(const Planner *planner, GError **error) {
+static bool read_outputs(const SweepPlanner *planner, GError **error) {
     Sweep *sweep = planner->sweep;
     if (sweep_has_objective(sweep)) {
-        sweep->objective_label = book_label(planner->book, sweep->model->objective);
+        sweep->objective_label = find_label(planner->book, sweep->model->objective);
     }
     sweep->outputs_chosen = options_has(planner->options, "get");
     if (!sweep->outputs_chosen) {
@@ -176,47 +151,79 @@ static bool read_outputs(const Planner *planner, GError **error) {
     return true;
 }
 
-/* A field such as 02134 is a number, unless its cell is for text. The table owns the result. */
-static Value case_value(const Planner *planner, size_t index, size_t k) {
-    return planner->sweep->typed && !sweep_column(planner->sweep, k)->is_text
-               ? table_value(planner->table, index, k)
-               : table_verbatim(planner->table, index, k);
-}
-
-static void fill_inputs(const Planner *planner, size_t index) {
+bool planner_list_cases(const SweepPlanner *planner, size_t count, GError **error) {
     Sweep *sweep = planner->sweep;
-    Value *row = sweep_row(sweep, index);
-    for (size_t k = sweep->inputs, rest = index; k-- > 0;) {
-        if (planner->table) {
-            row[k] = value_copy(&sweep->texts, case_value(planner, index, k));
-        } else {
-            const GArray *series = planner->series->pdata[k];
-            row[k] = g_array_index(series, Value, rest % series->len);
-            rest /= series->len;
-        }
-        if (sweep_column(sweep, k)->is_text && row[k].kind != VALUE_BLANK) {
-            row[k] = coerce_text(row[k], &sweep->texts);
-        }
+    if (!read_outputs(planner, error)) {
+        return false;
     }
-}
-
-static bool list_cases(const Planner *planner, GError **error) {
-    Sweep *sweep = planner->sweep;
-    if (sweep->count > LIMIT_SWEEP_CASES ||
-        sweep->count * sweep->columns->len > LIMIT_SWEEP_VALUES) {
+    const size_t columns = sweep->columns->len;
+    if (count > LIMIT_SWEEP_CASES || count * columns > LIMIT_SWEEP_VALUES) {
         return fail(error, FAILURE_LIMIT, "a sweep has at most %d cases and %d values in all",
                     LIMIT_SWEEP_CASES, LIMIT_SWEEP_VALUES);
     }
-    sweep->values = g_new0(Value, sweep->count * sweep->columns->len);
-    sweep->cases = g_new(SweepCase, sweep->count);
-    for (size_t index = 0; index < sweep->count; index++) {
+    if (!memory_check(count * (columns * sizeof(Value) + sizeof(SweepCase)), "the sweep's results",
+                      error)) {
+        return false;
+    }
+    sweep->count = count;
+    sweep->values = g_new0(Value, MAX(count * columns, 1));
+    sweep->cases = g_new(SweepCase, count);
+    for (size_t index = 0; index < count; index++) {
         sweep->cases[index] = (SweepCase){"skipped", "the sweep was interrupted", NAN, NULL};
-        fill_inputs(planner, index);
     }
     return true;
 }
 
-static bool read_model(const Planner *planner, GError **error) {
+static GArray *read_series(const SweepPlanner *planner, size_t k, GError **error) {
+    const char *range = NULL;
+    g_autofree char *name = option_split("over", options_nth(planner->options, "over", k),
+                                         "CELL=FROM:TO:STEP", &range, error);
+    if (!name || !planner_add_input(planner, name, error)) {
+        return NULL;
+    }
+    const SweepColumn *input = sweep_column(planner->sweep, k);
+    const Cell cell = book_cell(planner->book, input->cell);
+    const bool takes_colons = input->is_text || cell.value.kind == VALUE_TEXT ||
+                              document_style_is_date(planner->document, cell.style);
+    return series_parse(range,
+                        (SeriesTarget){planner->book, input->is_text,
+                                       cell.value.kind == VALUE_NUMBER, takes_colons,
+                                       &planner->sweep->texts},
+                        error);
+}
+
+bool plan_grid(const SweepPlanner *planner, GError **error) {
+    Sweep *sweep = planner->sweep;
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    size_t count = 1;
+    for (size_t k = 0; k < options_count(planner->options, "over"); k++) {
+        GArray *series = read_series(planner, k, error);
+        if (!series) {
+            return false;
+        }
+        for (guint i = 0; sweep_column(sweep, k)->is_text && i < series->len; i++) {
+            Value *value = &g_array_index(series, Value, i);
+            *value = coerce_text(*value, &sweep->texts);
+        }
+        g_ptr_array_add(all, series);
+        count = MIN(count * series->len, LIMIT_SWEEP_CASES + 1);
+        g_array_index(sweep->columns, SweepColumn, k).levels = series->len;
+    }
+    if (!planner_list_cases(planner, count, error)) {
+        return false;
+    }
+    sweep->typed = true;
+    for (size_t index = 0; index < count; index++) {
+        for (size_t k = all->len, rest = index; k-- > 0;) {
+            const GArray *series = all->pdata[k];
+            sweep_row(sweep, index)[k] = g_array_index(series, Value, rest % series->len);
+            rest /= series->len;
+        }
+    }
+    return true;
+}
+
+static bool read_model(const SweepPlanner *planner, GError **error) {
     Sweep *sweep = planner->sweep;
     if (!options_flag(planner->options, "no-solve")) {
         sweep->model = model_from_options(planner->book, planner->options, NULL, error);
@@ -229,22 +236,37 @@ static bool read_model(const Planner *planner, GError **error) {
     return settings_from_options(planner->options, &sweep->settings, error);
 }
 
+static bool check_choice(const Options *options, GError **error) {
+    static const char *const needs[][2] = {{"by", "each"}, {"keep", "cases"}, {"blank", "cases"}};
+    if (options_has(options, "over") + options_has(options, "each") +
+            options_has(options, "cases") !=
+        1) {
+        return fail(error, FAILURE_USAGE,
+                    "a sweep needs either --over CELL=FROM:TO:STEP, --each RANGE or --cases FILE");
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
+        if (options_has(options, needs[i][0]) && !options_has(options, needs[i][1])) {
+            return fail(error, FAILURE_USAGE, "--%s goes with --%s", needs[i][0], needs[i][1]);
+        }
+    }
+    return true;
+}
+
 Sweep *sweep_plan(const Document *document, int32_t sheet, const Options *options, Report *report,
                   GError **error) {
-    const bool grid = options_has(options, "over");
-    if (grid == options_has(options, "cases")) {
-        fail(error, FAILURE_USAGE, "a sweep needs either --over CELL=FROM:TO:STEP or --cases FILE");
-        return NULL;
-    }
     g_autoptr(Sweep) sweep = g_new0(Sweep, 1);
     sweep->columns = g_array_new(false, false, sizeof(SweepColumn));
-    g_array_set_clear_func(sweep->columns, column_clear);
-    g_autoptr(GPtrArray) series = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    const EntryRules rules = document_entry_rules(document);
-    Planner planner = {sweep, document_book(document), rules, sheet, options, report, series, NULL};
-    const bool planned = read_model(&planner, error) &&
-                         (grid ? read_grid(&planner, error) : read_cases(&planner, error)) &&
-                         read_outputs(&planner, error) && list_cases(&planner, error);
-    table_free(planner.table);
-    return planned ? g_steal_pointer(&sweep) : NULL;
+    g_array_set_clear_func(sweep->columns, sweep_column_clear);
+    sweep->is_batch = options_has(options, "cases");
+    sweep->is_piped = g_strcmp0(options_text(options, "cases"), "-") == 0;
+    const SweepPlanner planner = {
+        sweep,   document, document_book(document), document_entry_rules(document), sheet,
+        options, report};
+    bool (*plan)(const SweepPlanner *, GError **) = plan_grid;
+    if (!options_has(options, "over")) {
+        plan = sweep->is_batch ? plan_batch : plan_each;
+    }
+    return check_choice(options, error) && read_model(&planner, error) && plan(&planner, error)
+               ? g_steal_pointer(&sweep)
+               : NULL;
 }

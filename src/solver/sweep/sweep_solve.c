@@ -1,17 +1,14 @@
-/* Runs the cases of a sweep. Each worker has its own copy of the book, while the calling thread
- * only reports progress. */
-#include "solver/sweep/sweep.h"
+/* Runs the cases of a sweep. Each worker has its own copy of the book. */
+#include "solver/sweep/sweep_inputs.h"
 
 #include "base/system/parallel.h"
 #include "sheet/recalc/calculate.h"
-#include "sheet/recalc/enter.h"
+#include "solver/workers.h"
 
 #include <pthread.h>
-#include <semaphore.h>
-#include <stdatomic.h>
-#include <time.h>
 
-enum { REPORT_MICROSECONDS = 50000 };
+/* Workers take several cases at once, as long as that leaves each of them many turns. */
+enum { MOST_CASES_AT_ONCE = 256, FEWEST_TURNS = 256 };
 
 typedef struct SweepRun {
     Sweep *sweep;
@@ -19,10 +16,9 @@ typedef struct SweepRun {
     const Book *book;
     GArray *problems; /* of the book before any case */
     Outdated *pivots;
-    atomic_size_t next, done;
-    atomic_bool cancelled;
+    Workers workers;
+    atomic_size_t next;
     pthread_mutex_t texts; /* guards the sweep's arena, the document and `pivots` */
-    sem_t finished;
 } SweepRun;
 
 static Value keep(SweepRun *run, Value value) {
@@ -39,24 +35,6 @@ static const char *keep_message(SweepRun *run, const char *message) {
     const char *kept = arena_string(&run->sweep->texts, message, strlen(message));
     pthread_mutex_unlock(&run->texts);
     return kept;
-}
-
-static bool may_go_on(const Progress *progress G_GNUC_UNUSED, void *run) {
-    return !((SweepRun *)run)->cancelled;
-}
-
-/* Delimited text is read as if typed, so that dates and TRUE work, but it never becomes a formula.
- */
-static bool set_input(const SweepRun *run, Book *book, const SweepColumn *column, Value value,
-                      GError **error) {
-    const EntryRules rules = document_entry_rules(run->document);
-    const Area cell = area_of_cell(column->cell);
-    if (value.kind == VALUE_BLANK) {
-        return fail(error, FAILURE_CONTENT, "no value is given for %s", column->name);
-    }
-    return run->sweep->typed && value.kind == VALUE_TEXT && value.text->bytes[0] != '='
-               ? book_enter(book, rules, cell, value.text->bytes, error)
-               : book_fill(book, rules, cell, value, error);
 }
 
 /* The first formula that this case, unlike the book as it came, leaves uncalculated; or NULL. */
@@ -81,8 +59,12 @@ static const char *find_warning(SweepRun *run, const Book *book) {
 static void read_outputs(SweepRun *run, const Book *book, size_t index) {
     Value *row = sweep_row(run->sweep, index);
     run->sweep->cases[index].warning = find_warning(run, book);
-    for (size_t k = run->sweep->inputs; k < run->sweep->columns->len; k++) {
-        row[k] = keep(run, book_value(book, sweep_column(run->sweep, k)->cell));
+    for (size_t k = 0; k < run->sweep->columns->len; k++) {
+        const SweepColumn *column = sweep_column(run->sweep, k);
+        /* An input that was left as it is shows the workbook's value. */
+        if (row[k].kind == VALUE_BLANK && !column->is_key) {
+            row[k] = keep(run, book_value(book, column->cell));
+        }
     }
 }
 
@@ -110,13 +92,10 @@ static bool solve_case(SweepRun *run, Book *book, size_t index, Monitor *monitor
 
 static bool run_case(SweepRun *run, Book *book, size_t index, GError **error) {
     Sweep *sweep = run->sweep;
-    Value *row = sweep_row(sweep, index);
-    for (size_t k = 0; k < sweep->inputs; k++) {
-        if (!set_input(run, book, sweep_column(sweep, k), row[k], error)) {
-            return false;
-        }
+    if (!sweep_enter_case(sweep, index, run->document, book, error)) {
+        return false;
     }
-    Monitor monitor = {.callback = may_go_on, .data = run};
+    Monitor monitor = workers_monitor(&run->workers);
     if (sweep->model) {
         return solve_case(run, book, index, &monitor, error);
     }
@@ -137,39 +116,38 @@ static void release_book(SweepRun *run, Book **book) {
     }
 }
 
-static void work(size_t worker G_GNUC_UNUSED, void *data) {
-    SweepRun *run = data;
+static void run_cases(SweepRun *run, Book **book, size_t first, size_t end) {
     const Sweep *sweep = run->sweep;
     /* Setting the variables back doesn't undo these, so each case then takes a fresh copy. */
     const bool needs_fresh_copy =
         book_settings(run->book).iterate || (sweep->model && sweep->model->overwrite_formulas);
-    Book *book = NULL;
-    for (size_t index; !run->cancelled && (index = run->next++) < sweep->count; run->done++) {
+    for (size_t index = first; index < end && !run->workers.cancelled; index++) {
         g_autoptr(GError) error = NULL;
-        book = book ? book : book_copy(run->book);
-        if (!run_case(run, book, index, &error) && error->code != FAILURE_CANCELLED) {
+        *book = *book ? *book : book_copy(run->book);
+        if (!run_case(run, *book, index, &error) && error->code != FAILURE_CANCELLED) {
             sweep->cases[index] =
                 (SweepCase){"error", keep_message(run, error->message), NAN, NULL};
         }
         if (needs_fresh_copy) {
-            release_book(run, &book);
+            release_book(run, book);
+        } else {
+            sweep_leave_case(sweep, index, run->document, *book);
         }
     }
-    release_book(run, &book);
+    run->workers.done += end - first;
 }
 
-static void *run_workers(void *data) {
+static void work(size_t worker G_GNUC_UNUSED, void *data) {
     SweepRun *run = data;
-    parallel_for(MIN(parallel_threads(), run->sweep->count), work, run);
-    sem_post(&run->finished);
-    return NULL;
-}
-
-/* Waits a short while for the workers. */
-static bool has_finished(SweepRun *run) {
-    const gint64 until = g_get_real_time() + REPORT_MICROSECONDS;
-    const struct timespec deadline = {until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000};
-    return sem_timedwait(&run->finished, &deadline) == 0;
+    const size_t count = run->sweep->count;
+    const size_t share = count / FEWEST_TURNS / parallel_threads();
+    const size_t at_once = run->sweep->model ? 1 : CLAMP(share, 1, MOST_CASES_AT_ONCE);
+    Book *book = NULL;
+    for (size_t first;
+         !run->workers.cancelled && (first = atomic_fetch_add(&run->next, at_once)) < count;) {
+        run_cases(run, &book, first, MIN(first + at_once, count));
+    }
+    release_book(run, &book);
 }
 
 void sweep_solve(Sweep *sweep, const Document *document, Outdated *pivots, Monitor *monitor) {
@@ -179,20 +157,7 @@ void sweep_solve(Sweep *sweep, const Document *document, Outdated *pivots, Monit
                     .book = document_book(document),
                     .problems = problems,
                     .pivots = pivots,
-                    .cancelled = monitor_stopped(monitor),
+                    .workers = {.stage = "sweep", .total = sweep->count},
                     .texts = PTHREAD_MUTEX_INITIALIZER};
-    pthread_t thread;
-    sem_init(&run.finished, 0, 0);
-    const bool started = pthread_create(&thread, NULL, run_workers, &run) == 0;
-    if (!started) {
-        run_workers(&run);
-    }
-    while (!has_finished(&run)) {
-        const Progress progress = {"sweep", (double)run.done / (double)sweep->count, NAN, NAN};
-        run.cancelled = !monitor_report(monitor, progress);
-    }
-    if (started) {
-        pthread_join(thread, NULL);
-    }
-    sem_destroy(&run.finished);
+    workers_run(&run.workers, MIN(parallel_threads(), sweep->count), work, &run, monitor);
 }

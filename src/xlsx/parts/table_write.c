@@ -34,32 +34,48 @@ static bool check_header(const TableColumn *column, Address at, GError **error) 
                 "%s is the header of a table's column, which can't be renamed here", place);
 }
 
-/* Makes the child `name` hold the formula of the cell `at`, or removes it if that is NULL. */
-static void store_formula(const TableColumn *column, const char *name, const Address *at) {
+/* Makes the child `name` hold the formula, or removes it if that is NULL. */
+static void store_text(const TableColumn *column, const char *name, const char *formula,
+                       bool is_array) {
     g_autoptr(GString) xml = g_string_new(NULL);
-    if (at) {
-        const Cell cell = book_cell(column->book, *at);
-        g_string_printf(xml, "<%s%s>", name, cell.flags & CELL_BLOCK ? " array=\"1\"" : "");
-        const size_t start = xml->len;
-        book_append_formula(column->book, xml, cell.formula, *at, true);
-        markup_escape_tail(xml, start);
+    if (formula) {
+        g_string_printf(xml, "<%s%s>", name, is_array ? " array=\"1\"" : "");
+        markup_append_text(xml, chars_of(formula));
         g_string_append_printf(xml, "</%s>", name);
     }
     Element *old = element_child(column->element, name);
     if (old) {
         xml_replace(column->tree, old, xml->str);
-    } else if (at) {
+    } else if (formula) {
         xml_insert(column->tree, column->element, (const char *const[]){CALCULATED_FORMULA, NULL},
                    xml->str);
     }
 }
 
+/* Likewise, with the formula of the cell `at`. */
+static void store_formula(const TableColumn *column, const char *name, const Address *at) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    const Cell cell = at ? book_cell(column->book, *at) : (Cell){0};
+    if (at) {
+        book_append_formula(column->book, text, cell.formula, *at, true);
+    }
+    store_text(column, name, at ? text->str : NULL, cell.flags & CELL_BLOCK);
+}
+
 /* The formula is what Excel puts in a new row. It stays while the column's cells differ. */
 static void follow_data(const TableColumn *column) {
+    const Address first = area_corner(column->data);
+    const TableDefinition *table = book_table_at(column->book, first);
+    const char *noted = table && table_is_refilled(table) && !area_is_empty(column->data)
+                            ? table_column_formula(table, first.column - table->area.left)
+                            : NULL;
+    if (noted) {
+        store_text(column, CALCULATED_FORMULA, noted, false);
+        return;
+    }
     if (!area_has_flags(column->book, column->data, CELL_EDITED)) {
         return;
     }
-    const Address first = area_corner(column->data);
     const FormulaId formula = book_cell(column->book, first).formula;
     for (int32_t row = first.row + 1; row <= column->data.bottom; row++) {
         if (book_cell(column->book, cell_in(column, row)).formula != formula) {
