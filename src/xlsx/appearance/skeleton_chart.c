@@ -12,6 +12,7 @@ enum {
     LABEL_POINTS = 10,
     COLUMN_GAP_PERCENT = 60,
     TOUCHING_GAP_PERCENT = 6,
+    SLANT_DEGREES = -45,
     FULL_OVERLAP_PERCENT = 100,
     LOGARITHM_BASE = 10,
     TEXT_COLOUR = 0x404040,
@@ -122,6 +123,11 @@ static void set_axis(lxw_chart_axis *drawn, const Axis *axis) {
 static void set_bars(lxw_chart *drawn, const Chart *chart, lxw_chart_axis *labels,
                      lxw_chart_axis *values) {
     chart_set_series_gap(drawn, chart->touching ? TOUCHING_GAP_PERCENT : COLUMN_GAP_PERCENT);
+    if (chart->touching) { /* a histogram has too many labels to stand side by side */
+        lxw_chart_font font = font_of(LABEL_POINTS);
+        font.rotation = SLANT_DEGREES;
+        chart_axis_set_num_font(labels, &font);
+    }
     if (chart->overlapped) {
         chart_set_series_overlap(drawn, FULL_OVERLAP_PERCENT);
     }
