@@ -465,7 +465,7 @@ def sweep(
     *,
     over: Pairs | None = None,
     each: Texts | None = None,
-    by: Texts | None = None,
+    by: Texts | float | None = None,
     cases: Table | None = None,
     keep: Texts | None = None,
     blank: Literal["error", "keep"] | None = None,
