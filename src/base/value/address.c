@@ -1,10 +1,6 @@
 #include "base/value/address.h"
 
-#include "base/system/limits.h"
-
 #include <string.h>
-
-enum { LETTERS = 26 };
 
 Area area_overlap(Area a, Area b) {
     if (a.sheet != b.sheet) {
@@ -20,10 +16,12 @@ Area area_span(Area a, Area b) {
 }
 
 size_t column_format(int32_t column, char text[ADDRESS_TEXT_SIZE]) {
-    const size_t length = column < LETTERS ? 1 : column < LETTERS * (LETTERS + 1) ? 2 : 3;
+    const size_t length = column < COLUMN_LETTERS                          ? 1
+                          : column < COLUMN_LETTERS * (COLUMN_LETTERS + 1) ? 2
+                                                                           : 3;
     text[length] = '\0';
-    for (size_t i = length; i-- > 0; column = column / LETTERS - 1) {
-        text[i] = (char)('A' + column % LETTERS);
+    for (size_t i = length; i-- > 0; column = column / COLUMN_LETTERS - 1) {
+        text[i] = (char)('A' + column % COLUMN_LETTERS);
     }
     return length;
 }
@@ -47,37 +45,6 @@ size_t address_format(Address at, char text[ADDRESS_TEXT_SIZE]) {
     const size_t length = row_format(at.row, digits);
     memcpy(text + letters, digits, length + 1);
     return letters + length;
-}
-
-size_t column_parse(const char *text, size_t length, int32_t *column) {
-    int32_t number = 0;
-    size_t used = 0;
-    for (; used < length && number <= LIMIT_COLUMNS; used++) {
-        const unsigned letter = (unsigned)(text[used] | ('a' - 'A')) - 'a';
-        if (letter >= LETTERS) {
-            break;
-        }
-        number = number * LETTERS + (int32_t)letter + 1;
-    }
-    *column = number - 1;
-    return number > LIMIT_COLUMNS ? 0 : used;
-}
-
-size_t row_parse(const char *text, size_t length, int32_t *row) {
-    int32_t number = 0;
-    size_t used = 0;
-    for (; used < length && number <= LIMIT_ROWS && text[used] >= '0' && text[used] <= '9';
-         used++) {
-        number = number * 10 + (text[used] - '0');
-    }
-    *row = number - 1;
-    return number < 1 || number > LIMIT_ROWS ? 0 : used;
-}
-
-size_t address_parse(const char *text, size_t length, Address *at) {
-    const size_t letters = column_parse(text, length, &at->column);
-    const size_t digits = letters ? row_parse(text + letters, length - letters, &at->row) : 0;
-    return digits ? letters + digits : 0;
 }
 
 static void cell_append(GString *out, int32_t row, int32_t column, bool absolute) {

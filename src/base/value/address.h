@@ -2,6 +2,8 @@
 #ifndef CELLSOLVE_BASE_VALUE_ADDRESS_H
 #define CELLSOLVE_BASE_VALUE_ADDRESS_H
 
+#include "base/system/limits.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,7 +18,7 @@ typedef struct Area {
     int32_t sheet, top, left, bottom, right;
 } Area;
 
-enum { ADDRESS_TEXT_SIZE = 16 };
+enum { ADDRESS_TEXT_SIZE = 16, COLUMN_LETTERS = 26 };
 
 static inline int32_t area_rows(Area area) {
     return area.bottom - area.top + 1;
@@ -85,9 +87,36 @@ size_t address_format(Address at, char text[ADDRESS_TEXT_SIZE]);
 
 /* These read "ab", "12" or "ab12" from the start of text, and return the length read: 0 if it is
  * not there or lies outside a sheet. address_parse leaves the sheet alone. */
-size_t column_parse(const char *text, size_t length, int32_t *column);
-size_t row_parse(const char *text, size_t length, int32_t *row);
-size_t address_parse(const char *text, size_t length, Address *at);
+static inline size_t column_parse(const char *text, size_t length, int32_t *column) {
+    int32_t number = 0;
+    size_t used = 0;
+    for (; used < length && number <= LIMIT_COLUMNS; used++) {
+        const unsigned letter = (unsigned)(text[used] | ('a' - 'A')) - 'a';
+        if (letter >= COLUMN_LETTERS) {
+            break;
+        }
+        number = number * COLUMN_LETTERS + (int32_t)letter + 1;
+    }
+    *column = number - 1;
+    return number > LIMIT_COLUMNS ? 0 : used;
+}
+
+static inline size_t row_parse(const char *text, size_t length, int32_t *row) {
+    int32_t number = 0;
+    size_t used = 0;
+    for (; used < length && number <= LIMIT_ROWS && text[used] >= '0' && text[used] <= '9';
+         used++) {
+        number = number * 10 + (text[used] - '0');
+    }
+    *row = number - 1;
+    return number < 1 || number > LIMIT_ROWS ? 0 : used;
+}
+
+static inline size_t address_parse(const char *text, size_t length, Address *at) {
+    const size_t letters = column_parse(text, length, &at->column);
+    const size_t digits = letters ? row_parse(text + letters, length - letters, &at->row) : 0;
+    return digits ? letters + digits : 0;
+}
 
 /* Appends "A1", "A1:B2" or, if absolute, "$A$1:$B$2". */
 void area_append(GString *out, Area area, bool absolute);

@@ -19,6 +19,13 @@ const char *units_skip(const char *at, const char *end, int64_t count) {
 
 int32_t units_between(const char *start, const char *end) {
     int32_t count = 0;
+    for (uint64_t words[2]; end - start >= (ptrdiff_t)sizeof words; start += sizeof words) {
+        memcpy(words, start, sizeof words);
+        if ((words[0] | words[1]) & UINT64_C(0x8080808080808080)) {
+            break;
+        }
+        count += (int32_t)sizeof words;
+    }
     for (; start < end; start++) {
         count += units_at(start);
     }

@@ -1,4 +1,5 @@
 /* Functions that convert text character by character. */
+#include "base/system/parallel.h"
 #include "base/text/region.h"
 #include "base/value/characters.h"
 #include "functions/call.h"
@@ -120,9 +121,22 @@ static Value windows_code(const Call *call) {
     return value_number('?');
 }
 
+VECTORISED static void flip_ascii_case(char *restrict out, const Text *text, char letter_a) {
+    const size_t length = text->length;
+    for (size_t i = 0; i < length; i++) {
+        const bool flips = (guchar)(text->bytes[i] - letter_a) <= 'z' - 'a';
+        out[i] = (char)(text->bytes[i] ^ (flips ? 'a' - 'A' : 0));
+    }
+}
+
 static Value change_case(const Call *call) {
     const Text *text = call_text(call, 0);
     const Casing casing = (Casing)call->function->variant;
+    if (casing != CASING_PROPER && text_units(text) == text->length) {
+        Text *changed = text_reserve(call_arena(call), text->length);
+        flip_ascii_case(changed->bytes, text, casing == CASING_LOWER ? 'A' : 'a');
+        return value_text(changed);
+    }
     GString *out = g_string_sized_new(text->length);
     bool upper = casing != CASING_LOWER;
     for (const char *at = text->bytes; at < text_end(text);) {
@@ -139,8 +153,20 @@ static Value change_case(const Call *call) {
     return value_built(call_arena(call), out);
 }
 
+VECTORISED static bool has_spare_space(const Text *text) {
+    const size_t length = text->length;
+    guchar any = length && (text->bytes[0] == ' ' || text->bytes[length - 1] == ' ');
+    for (size_t i = 1; i < length; i++) {
+        any |= (guchar)((text->bytes[i - 1] == ' ') & (text->bytes[i] == ' '));
+    }
+    return any;
+}
+
 static Value trim(const Call *call) {
     const Text *text = call_text(call, 0);
+    if (!has_spare_space(text)) {
+        return value_text(text);
+    }
     char *kept = ARENA_NEW(call_arena(call), char, text->length);
     size_t length = 0;
     for (const char *at = text->bytes; at < text_end(text); at++) {
