@@ -102,7 +102,7 @@ static void multiply_values(const TermMatrix *left, const TermMatrix *right, dou
     int rows = (int)left->rows;
     int inner = (int)left->columns;
     int columns = (int)right->columns;
-    if (MIN(rows, MIN(inner, columns)) < BLAS_SIDE) {
+    if (MIN(rows, MIN(inner, columns)) < BLAS_SIDE || !blas_check(NULL)) {
         multiply_directly(left, right, product);
         return;
     }
@@ -211,10 +211,23 @@ static TermMatrix inverse_of(Host *host, Factored *factored) {
     return factored->matrix;
 }
 
+/* Without room for LAPACK the formula is left uncalculated, since an error would pass for its
+ * result. */
+static bool can_factor(Host *host) {
+    if (blas_check(NULL)) {
+        return true;
+    }
+    host->methods->decline(host, "more memory than there is");
+    return false;
+}
+
 static TermMatrix square_argument(const Call *call) {
     TermMatrix matrix = matrix_of(call->host, call->arguments[0]);
     if (!matrix.error && matrix.rows != matrix.columns) {
         matrix.error = ERROR_VALUE;
+    }
+    if (!matrix.error && !can_factor(call->host)) {
+        matrix.error = ERROR_NUM;
     }
     return matrix;
 }
