@@ -63,7 +63,7 @@ static int compare_lowered(const Text *a, const Text *b) {
 }
 
 bool text_equal(const Text *a, const Text *b) {
-    return a == b || compare_lowered(a, b) == 0;
+    return text_identical(a, b) || compare_lowered(a, b) == 0;
 }
 
 uint32_t text_hash(const Text *text) {

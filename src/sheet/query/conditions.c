@@ -2,6 +2,8 @@
 
 #include "sheet/query/operators.h"
 
+#include <string.h>
+
 enum { MOST_KEYS = 32, LINES_PER_ODD_TEXT = 8 };
 
 static ValueSet all_values(const Elements *elements) {
@@ -54,19 +56,35 @@ static void add_equal_lines(const QueryParts *parts, QueryCondition *condition, 
     }
 }
 
-static bool is_equality(const QueryCondition *condition) {
+static bool is_indexed(const QueryCondition *condition) {
     const QueryNode *node = condition->node;
     if (node->action.kind == QUERY_OPERATOR) {
         return node->action.variant == OPERATOR_EQUAL || node->action.variant == OPERATOR_UNEQUAL;
     }
-    /* EXACT turns other values into text first. */
+    /* Functions turn other values into text first. */
     return condition->key.kind == VALUE_TEXT && !condition->subject->elements->others.kinds;
 }
 
-static void find_equal_lines(const QueryParts *parts, QueryCondition *condition) {
+static void find_lines_with_word(const QueryParts *parts, QueryCondition *condition) {
+    const Text *word = condition->key.text;
+    if (word->length == 0 || strpbrk(word->bytes, "*?~")) {
+        return;
+    }
+    condition->usual.kinds = SET_OTHER_ERRORS;
+    condition->size = 0;
+    condition->lists = ARENA_NEW(parts->context->host->arena, Places, 1);
+    add_list(condition,
+             node_lines_with(parts->context, condition->subject, word, parts->query.stored));
+}
+
+static void find_unusual_lines(const QueryParts *parts, QueryCondition *condition) {
     const Value key = condition->key;
     const int32_t keys = key.kind == VALUE_ARRAY ? key.array->columns : 1;
-    if (!is_equality(condition) || keys > MOST_KEYS) {
+    if (!is_indexed(condition) || keys > MOST_KEYS) {
+        return;
+    }
+    if (node_finds_word(condition->node)) {
+        find_lines_with_word(parts, condition);
         return;
     }
     const QueryAction action = condition->node->action;
@@ -103,7 +121,7 @@ static bool add_comparison(QueryParts *parts, QueryNode *node) {
     if (condition.subject->action.width == 1 && parts->condition_count < MOST_CONDITIONS &&
         !(all_values(condition.subject->elements).kinds & tracking) &&
         !(set_of_constant(parts->context->host, condition.key).kinds & (tracking | SET_ERRORS))) {
-        find_equal_lines(parts, &condition);
+        find_unusual_lines(parts, &condition);
         parts->conditions[parts->condition_count++] = condition;
     }
     return true;
@@ -121,8 +139,9 @@ static void visit(QueryParts *parts, QueryNode *node) {
     if (condition_index(parts, node) >= 0 || add_comparison(parts, node)) {
         return;
     }
-    /* Keeping a node would hide the conditions in it. */
-    if ((!node->conditional && keep(parts, node)) || !node_is_derived(node)) {
+    /* Keeping a node hides the conditions in it, but so does a function that sets can't follow. */
+    if (((!node->conditional || !set_follows(node)) && keep(parts, node)) ||
+        !node_is_derived(node)) {
         return;
     }
     add_search(parts, node);

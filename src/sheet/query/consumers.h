@@ -12,6 +12,13 @@ bool query_total(const QueryContext *context, const Call *call, Value *result);
 bool function_searches(const Function *function);
 bool query_search(const QueryContext *context, const Call *call, Value *result);
 
+/* ranks.c: the node that may come to hold a query's numbers in order. Not while a model is read. */
+QueryNode *ranks_holder(const QueryContext *context, Query query, bool past_errors);
+/* Notes that so many elements were read for one rank, and sorts them all once that pays. */
+void ranks_earn(const QueryContext *context, QueryNode *holder, int64_t saved);
+bool ranks_find(const QueryContext *context, const QueryNode *holder, double k, bool from_top,
+                Value *result);
+
 /* query.c */
 /* Calls the function in the ordinary way, with arrays in the place of any queries. */
 Value query_call_plainly(const QueryContext *context, const Call *call, const Value *arguments);

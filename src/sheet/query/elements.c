@@ -4,6 +4,8 @@
 #include "functions/call.h"
 #include "sheet/query/operators.h"
 
+#include <string.h>
+
 enum { BYTES_PER_ELEMENT = 64 /* with its share of an index */ };
 
 void elements_free(Elements *elements) {
@@ -164,7 +166,7 @@ static Value as_key(Value value) {
     return value.kind == VALUE_NUMBER ? value_number(number_round15(value.number)) : value;
 }
 
-Places node_lines_like(const QueryContext *context, QueryNode *node, Value key, int32_t lines) {
+static KeyIndex *keys_of(const QueryContext *context, QueryNode *node, int32_t lines) {
     Elements *elements = node->elements;
     if (!elements->keys) {
         elements->keys = key_index_new(context->host->conventions);
@@ -175,5 +177,22 @@ Places node_lines_like(const QueryContext *context, QueryNode *node, Value key, 
             key_index_add(elements->keys, as_key(value), elements->indexed);
         }
     }
-    return places_within(key_index_find(elements->keys, as_key(key)), 0, lines);
+    return elements->keys;
+}
+
+Places node_lines_like(const QueryContext *context, QueryNode *node, Value key, int32_t lines) {
+    return places_within(key_index_find(keys_of(context, node, lines), as_key(key)), 0, lines);
+}
+
+Places node_lines_with(const QueryContext *context, QueryNode *node, const Text *word,
+                       int32_t lines) {
+    Arena *arena = context->host->arena;
+    Text *pattern = text_reserve(arena, (size_t)word->length + 2);
+    pattern->bytes[0] = pattern->bytes[word->length + 1] = '*';
+    memcpy(pattern->bytes + 1, word->bytes, word->length);
+    Places found = places_within(key_index_like(keys_of(context, node, lines), pattern), 0, lines);
+    if (found.count > 0) {
+        found.at = arena_copy(arena, found.at, (size_t)found.count * sizeof *found.at);
+    }
+    return found;
 }

@@ -41,5 +41,8 @@ static inline Places occurrences_within(const Occurrences *occurrences, int32_t 
 /* Of a kept node with one field: among its first lines, those that are not blank and may be equal
  * to a number, a text or a truth value. */
 Places node_lines_like(const QueryContext *context, QueryNode *node, Value key, int32_t lines);
+/* Likewise, the texts that may hold a word without wildcards. */
+Places node_lines_with(const QueryContext *context, QueryNode *node, const Text *word,
+                       int32_t lines);
 
 #endif

@@ -246,10 +246,15 @@ static void grow_slots(QueryStore *store) {
     }
 }
 
+bool node_finds_word(const QueryNode *node) {
+    return node->count == 2 && (node_calls(node, "SEARCH") || node_calls(node, "FIND")) &&
+           !node->operands[0].query.node;
+}
+
 bool node_compares_with_constant(const QueryNode *node) {
     const bool compares =
         (node->action.kind == QUERY_OPERATOR && operator_compares(node->action.variant)) ||
-        node_calls(node, "EXACT");
+        node_calls(node, "EXACT") || node_finds_word(node);
     return compares && (!node->operands[0].query.node || !node->operands[1].query.node);
 }
 

@@ -25,6 +25,7 @@ typedef enum QueryKind {
     QUERY_ARRAY,
     QUERY_ORDER,
     QUERY_TOTALS,
+    QUERY_RANKS,
     QUERY_UNSEEN,
 } QueryKind;
 
@@ -100,6 +101,8 @@ static inline bool node_calls(const QueryNode *node, const char *name) {
     return node->action.kind == QUERY_EACH && g_str_equal(node->action.function->name, name);
 }
 
+/* Whether it is SEARCH or FIND with a constant word. That counts as comparing. */
+bool node_finds_word(const QueryNode *node);
 bool node_compares_with_constant(const QueryNode *node);
 
 Value value_of_query(const QueryContext *context, Query query);

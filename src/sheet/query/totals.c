@@ -113,6 +113,7 @@ typedef struct Total {
     Value *arguments;
     bool shortened;    /* some argument is */
     bool zero_unsure;  /* a result of 0 might have the wrong sign */
+    bool from_top;     /* for the k-th number */
     double left_count; /* numbers that COUNT isn't shown */
 } Total;
 
@@ -136,16 +137,20 @@ static bool is_plain_number(Value value) {
 }
 
 static bool aim_at_aggregate(Total *total) {
-    enum { AGGREGATE_LARGE = 14, AGGREGATE_SMALL, OPTION_SKIP_ERRORS = 2 };
+    enum { AGGREGATE_LARGE = 14, AGGREGATE_SMALL, OPTION_SKIP_ERRORS = 2, LAST_OPTION = 7 };
     const Call *call = total->call;
     if (call->count != 4 || !is_plain_number(call->arguments[0]) ||
         !is_plain_number(call->arguments[1])) {
+        return false;
+    }
+    if (call_integer(call, 1, 0) < 0 || call_integer(call, 1, 0) > LAST_OPTION) {
         return false;
     }
     const int32_t number = call_integer(call, 0, 0);
     total->goal.key = value_boolean(call_integer(call, 1, 0) & OPTION_SKIP_ERRORS);
     if (number == AGGREGATE_LARGE || number == AGGREGATE_SMALL) {
         total->kind = TOTAL_KTH;
+        total->from_top = number == AGGREGATE_LARGE;
         aim_at_kth(total, call->arguments[3]);
     }
     return true;
@@ -175,6 +180,7 @@ static bool aim(Total *total) {
     total->witnesses = 1;
     switch (total->kind) {
     case TOTAL_KTH:
+        total->from_top = g_str_equal(total->call->function->name, "LARGE");
         aim_at_kth(total, total->call->arguments[1]);
         return true;
     case TOTAL_AGGREGATE:
@@ -239,7 +245,6 @@ static bool choose_lines(Total *total, Query query, const LinePlan *plan, Shown 
     }
     const bool rest_matters = lines.count > 0 && lines.at[lines.count - 1] == query.stored - 1;
     *shown = (Shown){{chosen, count}, rest_matters ? query.length - query.stored : 0};
-    total->zero_unsure |= total->kind == TOTAL_KTH && set_holds_number(plan->background, 0);
     return true;
 }
 
@@ -371,6 +376,15 @@ static bool fold(Total *total, Query query, const LinePlans *plans, Value *first
     return false;
 }
 
+static bool holds_zero(Value value, bool negative) {
+    for (size_t i = 0; value.kind == VALUE_ARRAY && i < array_stored_size(value.array); i++) {
+        if (holds_zero(value.array->cells[i], negative)) {
+            return true;
+        }
+    }
+    return value.kind == VALUE_NUMBER && value.number == 0 && (!negative || signbit(value.number));
+}
+
 /* Shortens `count` arguments alike, by a plan for `query`. */
 static void shorten(Total *total, Query query, const Query *arguments, Value *shortened,
                     int32_t count) {
@@ -392,6 +406,10 @@ static void shorten(Total *total, Query query, const Query *arguments, Value *sh
             array->cells[0] = i == 0 ? first : value_number(1);
         }
         shortened[i] = value_array(array);
+    }
+    /* Which of several zeros comes k-th depends on them all. */
+    if (total->kind == TOTAL_KTH && set_holds_number(plans.best.background, 0)) {
+        total->zero_unsure = signbit(plans.best.background.low) || holds_zero(*shortened, true);
     }
     total->shortened = true;
 }
@@ -438,13 +456,28 @@ static const TotalForm *form_of(const Function *function) {
     return NULL;
 }
 
-static bool holds_zero(Value result) {
-    for (size_t i = 0; result.kind == VALUE_ARRAY && i < array_stored_size(result.array); i++) {
-        if (holds_zero(result.array->cells[i])) {
-            return true;
+static void shorten_arguments(Total *total, const TotalForm *form) {
+    const Call *call = total->call;
+    const int32_t last = MIN(form->last, call->count - 1);
+    if (form->kind == TOTAL_PRODUCTS || form->kind == TOTAL_FILTER) {
+        shorten_together(total, last + 1);
+        return;
+    }
+    for (int32_t i = form->first; i <= last; i++) {
+        if (call->arguments[i].kind == VALUE_QUERY) {
+            shorten(total, *call->arguments[i].query, call->arguments[i].query,
+                    &total->arguments[i], 1);
         }
     }
-    return result.kind == VALUE_NUMBER && result.number == 0;
+}
+
+/* For the k-th number of a query, the node that may hold them all in order; else NULL. */
+static QueryNode *ranks_of(const Total *total, const Value *arguments) {
+    if (total->kind != TOTAL_KTH || arguments[0].kind != VALUE_QUERY ||
+        !is_plain_number(arguments[1]) || total->context->host->graph) {
+        return NULL;
+    }
+    return ranks_holder(total->context, *arguments[0].query, total->goal.key.boolean);
 }
 
 bool query_total(const QueryContext *context, const Call *call, Value *result) {
@@ -458,16 +491,16 @@ bool query_total(const QueryContext *context, const Call *call, Value *result) {
     if (!aim(&total)) {
         return false;
     }
-    const int32_t last = MIN(form->last, call->count - 1);
-    if (form->kind == TOTAL_PRODUCTS || form->kind == TOTAL_FILTER) {
-        shorten_together(&total, last + 1);
-    } else {
-        for (int32_t i = form->first; i <= last; i++) {
-            if (call->arguments[i].kind == VALUE_QUERY) {
-                shorten(&total, *call->arguments[i].query, call->arguments[i].query,
-                        &total.arguments[i], 1);
-            }
-        }
+    const Value *numbers = total.arguments + form->first;
+    QueryNode *ranks = ranks_of(&total, numbers);
+    if (ranks && ranks_find(context, ranks, numbers[1].number, total.from_top, result)) {
+        return true;
+    }
+    shorten_arguments(&total, form);
+    if (ranks) {
+        ranks_earn(context, ranks,
+                   total.shortened ? (int64_t)array_stored_size(numbers->array)
+                                   : numbers->query->stored);
     }
     if (!total.shortened) {
         return false;
@@ -476,5 +509,5 @@ bool query_total(const QueryContext *context, const Call *call, Value *result) {
     if (total.left_count > 0 && result->kind == VALUE_NUMBER) {
         result->number += total.left_count;
     }
-    return !total.zero_unsure || !holds_zero(*result);
+    return !total.zero_unsure || !holds_zero(*result, false);
 }

@@ -244,18 +244,31 @@ static ValueSet caught_set(const QueryNode *node, const ValueSet *sets, unsigned
     return set;
 }
 
+/* The kinds whose samples stand for all their values, in the function's argument. */
+static unsigned sampled_kinds(const QueryNode *node) {
+    if (node->action.function->rule == rule_kind_test || node_calls(node, "N")) {
+        return SET_NUMBERS | SET_TEXTS | SET_OTHER_ERRORS;
+    }
+    const bool by_sign =
+        node_calls(node, "NOT") || node_calls(node, "ABS") || node_calls(node, "SIGN");
+    return by_sign ? SET_NUMBERS | SET_OTHER_ERRORS : 0;
+}
+
+bool set_follows(const QueryNode *node) {
+    if (node->action.kind == QUERY_OPERATOR) {
+        return node->action.variant != OPERATOR_JOIN && node->action.variant != OPERATOR_POWER;
+    }
+    return node->action.kind != QUERY_EACH || g_str_has_prefix(node->action.function->name, "IF") ||
+           sampled_kinds(node);
+}
+
 static ValueSet call_set(const QueryContext *context, const QueryNode *node, const ValueSet *sets,
                          unsigned open) {
     if (node_calls(node, "IFERROR") || node_calls(node, "IFNA")) {
         return caught_set(node, sets, node_calls(node, "IFNA") ? SET_NA : SET_ERRORS);
     }
-    unsigned harmless = 0;
-    if (node->action.function->rule == rule_kind_test || node_calls(node, "N")) {
-        harmless = SET_NUMBERS | SET_TEXTS | SET_OTHER_ERRORS;
-    } else if (node_calls(node, "NOT") || node_calls(node, "ABS") || node_calls(node, "SIGN")) {
-        harmless = SET_NUMBERS | SET_OTHER_ERRORS;
-    }
-    return open & ~harmless ? set_of_anything(context->host) : sampled(context, node, sets);
+    return open & ~sampled_kinds(node) ? set_of_anything(context->host)
+                                       : sampled(context, node, sets);
 }
 
 ValueSet set_of_result(const QueryContext *context, const QueryNode *node,

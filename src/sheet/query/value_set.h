@@ -35,6 +35,9 @@ void set_unite(ValueSet *set, ValueSet other);
 ValueSet set_of_result(const QueryContext *context, const QueryNode *node,
                        const ValueSet *operands);
 
+/* Whether that says anything when an operand may have many values. */
+bool set_follows(const QueryNode *node);
+
 static inline bool set_is_within(ValueSet set, unsigned kinds) {
     return !(set.kinds & ~kinds);
 }

@@ -96,6 +96,16 @@ static void settle_by_rows(const Order *order, Area cells) {
     }
 }
 
+static bool are_settled(const Book *book, const GArray *precedents, int32_t rows) {
+    for (guint i = 0; i < precedents->len; i++) {
+        if (!area_is_settled(book,
+                             precedent_cover(g_array_index(precedents, Precedent, i), rows))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void calculate_fill(Order *order, Area cells) {
     Book *book = order->book;
     g_autoptr(GArray) precedents = g_array_new(FALSE, FALSE, sizeof(Precedent));
@@ -106,6 +116,10 @@ static void calculate_fill(Order *order, Area cells) {
         interleaved = visit_area(order, precedent_cover(g_array_index(precedents, Precedent, i),
                                                         area_rows(cells))) ||
                       interleaved;
+    }
+    /* An iteration's results depend on its order, so only what can't be circular goes first. */
+    if (book->settings.iterate && !are_settled(book, precedents, area_rows(cells))) {
+        return;
     }
     if (interleaved && !area_is_settled(book, cells)) {
         settle_by_rows(order, cells);
@@ -131,9 +145,8 @@ static void visit(Order *order, Fill *fill) {
 }
 
 void book_calculate_fills(Book *book) {
-    /* An iteration's results depend on its order, a graph has one writer, and batches don't round.
-     */
-    if (book->settings.iterate || evaluation_of(book)->graph || book->rounded_styles->len) {
+    /* A graph has one writer, and batches don't round. */
+    if (evaluation_of(book)->graph || book->rounded_styles->len) {
         return;
     }
     g_autoptr(GArray) fills = g_array_new(FALSE, FALSE, sizeof(Fill));

@@ -97,7 +97,8 @@ static const char *choices_for(const Maker *maker, char letter) {
     case 'C':
         return "(@R@O@r)|(@R@O@r)|(@r@O@R)|(@0=@a)|(@0=@a)|(@1=@b)|(@2>@c)|(@3<=@d)|(@R=@f)|"
                "(@2>=@c-9)*(@2<=@c)|(@0&@1=@a&@b)|(LEFT(@0,2)=LEFT(@a,2))|(INT(@R)@O@c)|"
-               "EXACT(@R,@r)|ISNUMBER(SEARCH(@r,@R))|(@R<>\"\")|(@2-@c>3)|(ABS(@3-@d)<2)|(@2>@3)";
+               "EXACT(@R,@r)|ISNUMBER(SEARCH(@r,@R))|ISERR(FIND(@a,@0))|(@R<>\"\")|(@2-@c>3)|(ABS(@"
+               "3-@d)<2)|(@2>@3)";
     case 'M':
         return "@C|@C|@C|@C*@C|@C*@C|(@C+@C)|(@C+@C>0)|--@C|N(@C)|NOT(@C)|(1-@C)|(@C-@C)|@C*@C*@C|"
                "(@C*@C=1)|INDEX(@C*@C,0)|LET(x,@C,x*x)|LAMBDA(x,y,x*y)(@C,@C)|IF(@c>9,@C,@C)";
@@ -108,7 +109,8 @@ static const char *choices_for(const Maker *maker, char letter) {
     case 'X':
         return "@M*@V|@M*@V|@V*@M|IF(@M,@V)|IF(@M,@V)|IF(@M,@V,0)|IF(@M,@V,\"\")|IF(@M,@V,99)|"
                "IF(@C,IF(@C,@V))|IF(@C,IF(@C,@V),0)|@V/@M|IFERROR(@V/@M,\"\")|IF(@M,,@V)|--@M|"
-               "IFNA(IFS(@C,@V,@C,2),0)|FILTER(@R,@M)|FILTER(@3,@M,0)|IF(ISNUMBER(1/@M),@V)|@M*@V%";
+               "ROUND(@M*@V,1)|IFERROR(SEARCH(@a,@0),\"\")|IFNA(IFS(@C,@V,@C,2),0)|FILTER(@R,@M)|"
+               "FILTER(@3,@M,0)|IF(ISNUMBER(1/@M),@V)|@M*@V%";
     case 'T':
         return "SUM|SUM|SUMPRODUCT|MAX|MIN|COUNT|AVERAGE|MEDIAN|STDEV|VAR.P|PRODUCT|SUMSQ|COUNTA|"
                "AND|OR|MODE|AVEDEV|GEOMEAN|SKEW|DEVSQ";
@@ -125,6 +127,7 @@ static const char *choices_for(const Maker *maker, char letter) {
         return "@T(@X)|@T(@X)|@T(@X)|@T(@X)|SUM(@X)|MAX(@X)|SUMPRODUCT(@X)|@T(@X,@X)|@B|@B|ROWS(@X)"
                "|"
                "SUMPRODUCT(--@M,@R)|SUMPRODUCT(@3,@M*1)|LARGE(@X,@K)|SMALL(@X,@K)|"
+               "SMALL(IF(@1=@b,@3),@c)|LARGE((@1=@b)*@3,@c)|AGGREGATE(15,6,@3/(@1=@b),@c)|"
                "SUM(LARGE(@X,{1,2}))|AGGREGATE(14,6,@X,@K)|AGGREGATE(15,6,@X,@K)|"
                "AGGREGATE(16,4,@X,0.5)|PERCENTILE(@X,0.3)|MATCH(1,@M*1,0)|MATCH(TRUE,@M,0)|"
                "MATCH(@c,@X,0)|MATCH(0,@X,0)|MATCH(@a,IF(@M,@0),0)|XMATCH(1,--@M,0,-1)|"
@@ -328,4 +331,47 @@ TEST_EACH(queries_record_the_model_that_whole_arrays_do, 20) {
         graph_free(both[side].graph);
         book_free(both[side].book);
     }
+}
+
+static Book *ledger(void) {
+    Book *book = test_book();
+    test_put(book, "A1:A200", "=MOD(ROW(),20)");
+    test_put(book, "B1:B200", "=ROW()*$H$1");
+    test_put(book, "H1", "1");
+    return book;
+}
+
+TEST(the_blank_rows_of_whole_columns_count) {
+    Book *book = ledger();
+    test_put(book, "C1:C200", "=SUMPRODUCT(--(A:A=A1))");
+    test_put(book, "D1:D200", "=SUMPRODUCT(--(A:A<A1))");
+    test_put(book, "E1:E200", "=LOOKUP(2,1/(A:A=A1),B:B)");
+    assert_shows(book, "C199:E200", "{10,1048566,199;1048386,0,0}");
+    test_put(book, "A300", "19");
+    assert_shows(book, "C199:E200", "{11,1048565,0;1048385,0,0}");
+    book_free(book);
+}
+
+TEST(a_list_of_distinct_values_follows_edits) {
+    Book *book = ledger();
+    test_put(book, "C1", "\"keys\"");
+    test_put(book, "C2:C60",
+             "=IFERROR(INDEX(A$1:A$200,MATCH(0,INDEX(COUNTIF(C$1:C1,A$1:A$200),0),0)),\"\")");
+    assert_shows(book, "C20:C23", "{19;0;\"\";\"\"}");
+    test_put(book, "A150", "77");
+    assert_shows(book, "C20:C23", "{19;0;77;\"\"}");
+    book_free(book);
+}
+
+TEST(a_circular_reference_goes_round_through_queries) {
+    Book *book = ledger();
+    BookSettings settings = book_settings(book);
+    settings.iterate = true;
+    settings.iterate_change = 1e-12;
+    book_configure(book, settings);
+    test_put(book, "C1:C200", "=SUMPRODUCT((A$1:A$200=A1)*B$1:B$200)/SUMPRODUCT(A$1:A$200*1)");
+    test_put(book, "H1", "=1+C200/2.2*1.9");
+    book_calculate(book, NULL);
+    assert_near(book_value(book, test_address(book, "H1")).number, 2, 1e-9);
+    book_free(book);
 }
