@@ -86,6 +86,24 @@ class Jobs(InScratch):
         swept = doubling().sweep(cases=[{"A1": "007"}, {"A1": 0.5}], get="C1", no_solve=True)
         self.assertEqual([list(case["values"].values()) for case in swept.cases], [["007"], ["0.5"]])
 
+    def test_a_sweep_gives_its_cases_and_writes_them(self) -> None:
+        cases = {"Key": ["007", "=x"], "A1": [1, 2]}
+        swept = doubling().sweep(cases=cases, keep=["Key"], get="B1", no_solve=True, output="out.csv")
+        self.assertEqual([case["inputs"]["Key"] for case in swept.cases], cases["Key"])
+        self.assertTrue(Path("out.csv").read_text().startswith("Key,A1,status"))
+        moved = doubling().sweep(each="A1", by=0.5, get="B1", no_solve=True, output=True)
+        self.assertEqual({value for case in moved.cases for value in case["values"].values()}, {1, 2, 3})
+        self.assertIsNotNone(moved.book)
+
+    def test_tables_in_memory_are_loaded(self) -> None:
+        book = cellsolve.Book()
+        book.calc(load={"A1:A3": [1, None, 3], "B1:C2": [["=1+1", True], ["007", 2.5]]}, set={"A1": 9})
+        book.calc(load={"D1:D2": {"x": ["p", "q"]}})
+        self.assertEqual(book.rows(), [[9, "=1+1", True, "p"], [None, "007", 2.5, "q"], [3, None, None, None]])
+        self.assertRaises(cellsolve.ContentError, book.sweep, cases={"A1": [1, None]}, get="A1", no_solve=True)
+        with self.assertRaisesRegex(cellsolve.Error, "^[^/]*$"):
+            book.calc(load={"A1:A3": [1, 2]})
+
     def test_data_in_memory_gives_what_its_file_gives(self) -> None:
         header, *lines = [line.split(",") for line in Path("boston.csv").read_text().split()]
         rows = [[float(field) for field in line] for line in lines]

@@ -11,13 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from . import _book
-from ._blocks import is_scalar, to_data
-from ._errors import Error, Interrupted, NoAnswerError, UsageError
+from ._blocks import is_scalar, to_block, to_data
+from ._errors import ContentError, Error, Interrupted, NoAnswerError, UsageError
 from ._library import FilePath, Watch, call, decode, encode, encode_path, lib, read_file
 from ._options import Job, Speller, jobs
 from ._result import Result, parse_json
+from ._values import is_instance
 
 _BOOK_ROLES = ("BOOK", "MODEL", "OLD", "NEW")
+_TABLE_OPTIONS = ("load", "cases")
 _WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm", ".xltx", ".xltm", ".xlam", ".xlsb", ".xls", ".ods")
 
 
@@ -55,6 +57,7 @@ class _Run:
         self.data: int | None = None
         self.text: bytes | None = None
         self.folder = ""  # of the tables that were given in memory
+        self.headers: list[str] = []  # of each such table, as the option "header" would say
         self.counter = itertools.count(1)
         cleanup.push(self.reword_failure)
 
@@ -81,10 +84,21 @@ class _Run:
             content = table if isinstance(table, bytes) else table.read()
             Path(path).write_bytes(content.removeprefix("\ufeff").encode("utf-8-sig") if isinstance(content, str) else content)
             return path
-        flat = getattr(table, "ndim", 0) == 1 or (isinstance(table, (list, tuple, range)) and all(map(is_scalar, table)))
+        # A Series or a flat list is one column, without a heading.
+        if is_instance(table, "pandas", "Series"):
+            names, block = None, to_block(table)
+        else:
+            table = table if hasattr(table, "__len__") else list(table)
+            flat = isinstance(table, (list, tuple)) and all(map(is_scalar, table))
+            names, block = to_data(table, False if flat or getattr(table, "ndim", 0) == 1 else None)
         with _book.Book() as book:
-            book["A1"] = [[value] for value in table] if flat else table
+            if names:
+                book["A1"] = [names]
+            book._handle.call(lib.cellsolve_set_block, b"A2" if names else b"A1", block)
+            if option == "cases" and sum(row.count(None) < len(row) for row in book.rows()) < block.rows + bool(names):
+                raise ContentError("a case has no value at all, so it would be left out")
             book.save(path)
+        self.headers.append("1" if names else "none")
         return path
 
     def make_options(self, pairs: Iterable[tuple[str, str | None]]) -> int:
@@ -98,8 +112,13 @@ class _Run:
         book = self.books[0] if self.books else None
         point = values.get("locale") is None and (book is None or book.locale == "en-US")
         speller = Speller(point, book is not None and book._handle.from_1904, self.store_table)
-        return [(name, text) for name, value in values.items() if value is not None
-                for text in speller.spell(self.job.options[name], value)]
+        pairs = [(name, text) for name, value in values.items() if value is not None
+                 for text in speller.spell(self.job.options[name], value)]
+        # One header holds for all the tables, so it is settled only if all are known to agree.
+        tables = sum(name in _TABLE_OPTIONS for name, _ in pairs)
+        if values.get("header", "") is None and len(set(self.headers)) == 1 and len(self.headers) == tables:
+            pairs.append(("header", self.headers[0]))
+        return pairs
 
     def take_data(self, table: Any, pairs: list[tuple[str, str | None]]) -> None:
         # A job that copies columns needs them as they were written.
