@@ -23,16 +23,16 @@ typedef struct Clause {
     Criterion criterion;
 } Clause;
 
-typedef struct Query {
+typedef struct DatabaseQuery {
     Host *host;
     Lines records; /* with their header */
     GArray *clauses;
     bool takes_all;  /* a row of the criteria is empty */
     GraphNode cause; /* set if a Solver variable has a say in the choice */
     int32_t field;   /* NO_FIELD if the records are counted */
-} Query;
+} DatabaseQuery;
 
-static int32_t field_named(const Query *query, Value name) {
+static int32_t field_named(const DatabaseQuery *query, Value name) {
     const Value wanted = coerce_text(name, query->host->arena);
     const int32_t width =
         wanted.kind == VALUE_TEXT && wanted.text->length ? query->records.width : 0;
@@ -45,7 +45,7 @@ static int32_t field_named(const Query *query, Value name) {
     return NO_FIELD;
 }
 
-static int32_t field_of(const Query *query, Value field) {
+static int32_t field_of(const DatabaseQuery *query, Value field) {
     if (field.kind == VALUE_TEXT) {
         return field_named(query, field);
     }
@@ -53,7 +53,7 @@ static int32_t field_of(const Query *query, Value field) {
     return number >= 1 && number < query->records.width + 1 ? (int32_t)number - 1 : NO_FIELD;
 }
 
-static void read_clauses(Query *query, Value criteria) {
+static void read_clauses(DatabaseQuery *query, Value criteria) {
     Host *host = query->host;
     const Area area = criteria.reference->areas[0];
     int32_t filled_rows = 0;
@@ -72,7 +72,7 @@ static void read_clauses(Query *query, Value criteria) {
     query->takes_all = filled_rows < area_rows(area) - 1;
 }
 
-static bool clause_holds(Query *query, const Clause *clause, int32_t record) {
+static bool clause_holds(DatabaseQuery *query, const Clause *clause, int32_t record) {
     Host *host = query->host;
     const bool waited = host->waiting;
     host->waiting = waited && clause->field == NO_FIELD;
@@ -92,7 +92,7 @@ static bool clause_holds(Query *query, const Clause *clause, int32_t record) {
                                        : value.kind == VALUE_NUMBER && value.number != 0;
 }
 
-static bool is_selected(Query *query, int32_t record) {
+static bool is_selected(DatabaseQuery *query, int32_t record) {
     bool holds = true;
     for (guint i = 0; !query->takes_all && i < query->clauses->len; i++) {
         const Clause *clause = &g_array_index(query->clauses, Clause, i);
@@ -109,7 +109,7 @@ static bool is_selected(Query *query, int32_t record) {
 
 /* Without a field, each record counts as a number. The blank ones past the last filled row are
  * all alike, so they are returned as a count. */
-static int32_t select_values(Query *query, GArray *values) {
+static int32_t select_values(DatabaseQuery *query, GArray *values) {
     const int32_t field = query->field;
     const int32_t distinct = MAX(query->records.distinct, 2);
     bool selected = false;
@@ -162,7 +162,7 @@ static Value summarise_values(const Call *call, const GArray *values) {
                            plain.node);
 }
 
-static Value scan_records(const Call *call, Query *query) {
+static Value scan_records(const Call *call, DatabaseQuery *query) {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(Value));
     const int32_t blank_records = select_values(query, values);
     return query->field == NO_FIELD ? value_number(values->len + (guint)blank_records)
@@ -176,7 +176,7 @@ typedef struct QueryRows {
     bool is_tracked; /* some value depends on a Solver variable */
 } QueryRows;
 
-static Grid field_cells(const Query *query, int32_t field) {
+static Grid field_cells(const DatabaseQuery *query, int32_t field) {
     const Area table = query->records.grid.area;
     const int32_t column = table.left + field;
     return grid_lazy(query->host, (Area){table.sheet, table.top + 1, column, table.bottom, column});
@@ -187,7 +187,7 @@ static bool is_tracked(Host *host, const Grid *grid) {
 }
 
 /* False if the records must be tested one by one. */
-static bool read_rows(const Query *query, QueryRows *rows) {
+static bool read_rows(const DatabaseQuery *query, QueryRows *rows) {
     Host *host = query->host;
     const guint count = query->clauses->len;
     if (query->takes_all || query->records.distinct < FEWEST_INDEXED) {
@@ -237,7 +237,7 @@ static int compare_records(gconstpointer left, gconstpointer right) {
     return (a > b) - (a < b);
 }
 
-static Value summarise_union(const Call *call, Query *query, const QueryRows *rows) {
+static Value summarise_union(const Call *call, DatabaseQuery *query, const QueryRows *rows) {
     if (query->field == NO_FIELD) {
         return scan_records(call, query);
     }
@@ -267,7 +267,7 @@ static void results_clear(void *memo) {
     g_clear_pointer((GHashTable **)memo, g_hash_table_unref);
 }
 
-static GString *describe(const Call *call, const Query *query) {
+static GString *describe(const Call *call, const DatabaseQuery *query) {
     GString *out = g_string_new(call->function->name);
     const Area table = query->records.grid.area;
     const int32_t facts[] = {0, table.top, table.bottom, query->field};
@@ -282,7 +282,7 @@ static GString *describe(const Call *call, const Query *query) {
 }
 
 /* Each distinct query of a table is answered once. */
-static Value recall_union(const Call *call, Query *query, const QueryRows *rows) {
+static Value recall_union(const Call *call, DatabaseQuery *query, const QueryRows *rows) {
     static const MemoKind KIND = {sizeof(GHashTable *), results_clear};
     Host *host = call->host;
     GHashTable **results =
@@ -301,7 +301,7 @@ static Value recall_union(const Call *call, Query *query, const QueryRows *rows)
     return result;
 }
 
-static Value answer(const Call *call, Query *query) {
+static Value answer(const Call *call, DatabaseQuery *query) {
     QueryRows rows;
     if (!read_rows(query, &rows)) {
         return scan_records(call, query);
@@ -325,9 +325,9 @@ static Value query_database(const Call *call) {
         return value_error(ERROR_CALC);
     }
     g_autoptr(GArray) clauses = g_array_new(FALSE, FALSE, sizeof(Clause));
-    Query query = {call->host,
-                   lines_in(grid_lazy(call->host, call->arguments[0].reference->areas[0]), DOWN),
-                   clauses, .cause = value_cause(call->host, call->arguments[2])};
+    DatabaseQuery query = {
+        call->host, lines_in(grid_lazy(call->host, call->arguments[0].reference->areas[0]), DOWN),
+        clauses, .cause = value_cause(call->host, call->arguments[2])};
     const Shape field_shape = shape_of(call->arguments[1]);
     const Value name = slice_item(call->host, call->arguments[1], 0, 0);
     query.field = name.kind == VALUE_ERROR ? NO_FIELD : field_of(&query, name);
