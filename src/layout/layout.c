@@ -1,5 +1,6 @@
 #include "layout/layout.h"
 
+#include "base/system/memory.h"
 #include "layout/autofit.h"
 #include "layout/template.h"
 #include "sheet/catalog.h"
@@ -11,7 +12,8 @@
 
 enum {
     STRING_BLOCK = 4096,
-    PAGE_WIDTH = 200, /* digits that stay legible across a landscape page */
+    BYTES_PER_CELL = 48, /* with the room that its column keeps for growing */
+    PAGE_WIDTH = 200,    /* digits that stay legible across a landscape page */
     UPRIGHT_PAGE_WIDTH = 100,
     TITLE_ROWS = 2,
     TITLE_COLUMNS = 12, /* that a note may run over */
@@ -43,7 +45,7 @@ struct Layout {
     GHashTable *symbols;
     GArray *tasks;
     GArray *sheets;
-    GError *refusal; /* of the first formula that Excel would not take */
+    GError *refusal; /* of the first formula that Excel would not take, or for lack of memory */
 };
 
 static void clear_sheet_plan(void *plan) {
@@ -209,12 +211,24 @@ void layout_label(Layout *layout, Area area, Role role, const char *text) {
     }
 }
 
+/* Once a new workbook has been refused, nothing more is put in it, and layout_calculate fails. */
+static bool has_room(Layout *layout, size_t bytes) {
+    return !layout->owns_document ||
+           (!layout->refusal && memory_check(bytes, "its cells", &layout->refusal));
+}
+
 void layout_put(Layout *layout, Area area, size_t index, Value value) {
-    book_set_value(layout_book(layout), part_cell(area, index), value);
+    const size_t text = value.kind == VALUE_TEXT ? BYTES_PER_CELL + value.text->length : 0;
+    if (has_room(layout, BYTES_PER_CELL + text)) {
+        book_set_value(layout_book(layout), part_cell(area, index), value);
+    }
 }
 
 void layout_put_text(Layout *layout, Area area, size_t index, const char *text) {
-    layout_put(layout, area, index, value_text(book_text(layout_book(layout), text, strlen(text))));
+    const size_t length = strlen(text);
+    if (has_room(layout, length)) {
+        layout_put(layout, area, index, value_text(book_text(layout_book(layout), text, length)));
+    }
 }
 
 void layout_put_numbers(Layout *layout, Area area, const double *numbers) {
@@ -245,6 +259,10 @@ static void run_task(Layout *layout, const Task *task) {
 void layout_compile(Layout *layout) {
     for (guint i = 0; i < layout->tasks->len; i++) {
         const Task *task = &g_array_index(layout->tasks, Task, i);
+        if (task->kind != TASK_EMPHASIS &&
+            !has_room(layout, area_size(task->area) * BYTES_PER_CELL)) {
+            break;
+        }
         run_task(layout, task);
         const FormulaId formula = book_cell(layout_book(layout), area_corner(task->area)).formula;
         if (formula && !layout->refusal) {

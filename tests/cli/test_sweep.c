@@ -61,13 +61,13 @@ TEST(a_failed_case_stops_no_other) {
 }
 
 TEST(no_answer_at_all_writes_no_workbook) {
-    g_autoptr(Run) run = sweep(MODEL " --over B3=-2:-1:1 -o out.xlsx", 3);
+    run_free(sweep(MODEL " --over B3=-2:-1:1 -o out.xlsx", 3));
     ck_assert(!scratch_exists("out.xlsx"));
 }
 
 TEST(the_workbook_holds_the_table_and_charts) {
-    g_autoptr(Run) run = sweep(
-        MODEL " --over B3=-1,1,5 --over B1=1:100:x10 --get B6 --get B2 --get A6 -o out.xlsx", 0);
+    run_free(sweep(
+        MODEL " --over B3=-1,1,5 --over B1=1:100:x10 --get B6 --get B2 --get A6 -o out.xlsx", 0));
     g_autoptr(Run) table =
         run_shell("cellsolve calc out.xlsx --get Cases!A13:H13 --get Cases!B4 --csv");
     assert_contains(table->out, "9,5,100,optimal,9026,'=dear,5,'=1+1");
@@ -81,7 +81,7 @@ TEST(the_workbook_holds_the_table_and_charts) {
 
 TEST(a_workbook_of_text_and_errors) {
     scratch_write("cases.csv", "B4,C1\n0,pears\n2,plums\n");
-    g_autoptr(Run) run = sweep("--no-solve --cases cases.csv --keep C1 --get B5 -o out.xlsx", 0);
+    run_free(sweep("--no-solve --cases cases.csv --keep C1 --get B5 -o out.xlsx", 0));
     g_autoptr(Run) table = run_shell("cellsolve calc out.xlsx --get Cases!C5:E6 --csv");
     assert_contains(table->out, "pears,calculated,#DIV/0!\nplums,calculated,16.5");
 }

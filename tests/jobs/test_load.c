@@ -16,9 +16,11 @@
 #define SHEET_LINKS                                                                                \
     {                                                                                              \
         "xl/worksheets/_rels/sheet1.xml.rels",                                                     \
-            "<Relationships xmlns='http://schemas.openxmlformats.org/package/2006/relationships'>" \
-            "<Relationship Id='t' Type='" LINK_NAMESPACE "/table' Target='../tables/table1.xml'/>" \
-            "</Relationships>"                                                                     \
+            .content = "<Relationships "                                                           \
+                       "xmlns='http://schemas.openxmlformats.org/package/2006/relationships'>"     \
+                       "<Relationship Id='t' Type='" LINK_NAMESPACE                                \
+                       "/table' Target='../tables/table1.xml'/>"                                   \
+                       "</Relationships>"                                                          \
     }
 #define COLUMNS(formula)                                                                           \
     "<tableColumns count='3'><tableColumn id='1' name='Code'/><tableColumn id='2' name='Units'/>"  \
@@ -31,17 +33,19 @@ static const Recipe SALES = {
                   "<formula>B2&gt;AVERAGE($B$2:$B$4)</formula></cfRule></conditionalFormatting>",
     .after_sheets = "<definedNames><definedName name='Sold'>Sheet1!$B$2:$B$4</definedName>"
                     "</definedNames>",
-    .parts = {SHEET_LINKS,
-              {TABLE_PART,
-               "<table xmlns='" MAIN_NAMESPACE "' id='1' displayName='Sales' totalsRowCount='1' "
-               "ref='A1:C5'><autoFilter ref='A1:C4'><filterColumn colId='1'><filters>"
-               "<filter val='2'/></filters></filterColumn></autoFilter>" COLUMNS("B2/$B$5")},
-              {"xl/styles.xml",
-               "<styleSheet xmlns='" MAIN_NAMESPACE "'><cellXfs><xf/><xf numFmtId='2'/>"
-               "<xf numFmtId='3'/></cellXfs></styleSheet>",
-               "styles"},
-              {CHART_PART, "<chartSpace><val><numRef><f>Sheet1!$B$2:$B$4</f><numCache>"
-                           "<ptCount val='3'/></numCache></numRef></val></chartSpace>"}}};
+    .parts = {
+        SHEET_LINKS,
+        {TABLE_PART,
+         .content =
+             "<table xmlns='" MAIN_NAMESPACE "' id='1' displayName='Sales' totalsRowCount='1' "
+             "ref='A1:C5'><autoFilter ref='A1:C4'><filterColumn colId='1'><filters>"
+             "<filter val='2'/></filters></filterColumn></autoFilter>" COLUMNS("B2/$B$5")},
+        {"xl/styles.xml",
+         "<styleSheet xmlns='" MAIN_NAMESPACE "'><cellXfs><xf/><xf numFmtId='2'/>"
+         "<xf numFmtId='3'/></cellXfs></styleSheet>",
+         .kind = "styles"},
+        {CHART_PART, .content = "<chartSpace><val><numRef><f>Sheet1!$B$2:$B$4</f><numCache>"
+                                "<ptCount val='3'/></numCache></numRef></val></chartSpace>"}}};
 
 /* Runs `calc` with one more load. Returns the message of a failure, which the caller frees. */
 static char *try_load(Document *document, Options *options, const char *target, const char *text) {
@@ -194,10 +198,10 @@ TEST(a_table_is_right_after_any_series_of_loads) {
 
 TEST(a_table_without_data_takes_its_formulas_from_its_definition) {
     g_autoptr(Document) document = open_recipe(&(Recipe){
-        HEADER,
-        .parts = {SHEET_LINKS,
-                  {TABLE_PART, "<table xmlns='" MAIN_NAMESPACE "' id='1' displayName='Sales' "
-                               "ref='A1:C2' insertRow='1'>" COLUMNS("2*B2")}}});
+        HEADER, .parts = {SHEET_LINKS,
+                          {TABLE_PART, .content = "<table xmlns='" MAIN_NAMESPACE
+                                                  "' id='1' displayName='Sales' "
+                                                  "ref='A1:C2' insertRow='1'>" COLUMNS("2*B2")}}});
     load(document, "Sales", "Code,Units\na,1\nb,2\n");
     assert_shows(document_book(document), "C2:C3", "{2;4}");
     g_autoptr(GBytes) saved = calculate_and_save(document);
