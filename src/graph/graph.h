@@ -101,6 +101,9 @@ struct GraphCall {
     double (*evaluate)(const GraphCall *call, const double *operands, double *slopes);
     GraphClass class; /* GRAPH_SMOOTH or harder */
     unsigned traits;  /* NodeTrait bits */
+    /* If not NULL, the same values at many points, from a list of numbers for each operand. */
+    void (*evaluate_many)(const GraphCall *call, const double *const *operands, size_t count,
+                          double *results);
 };
 
 Graph *graph_new(void);

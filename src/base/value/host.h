@@ -67,8 +67,8 @@ typedef struct HostMethods {
     int32_t (*sheet_count)(const Host *host);
     /* A sheet below 0 is what the file has cached of one in another workbook. */
     const char *(*sheet_name)(const Host *host, int32_t sheet);
-    /* From 0 up to 1. It follows from the seed, the cell and the draws made before in that cell. */
-    double (*random)(Host *host);
+    /* From 0 up to 1. It follows from the seed, the trial, the cell and the call's place there. */
+    Value (*random)(Host *host);
 
     /* Evaluates a PARAMETER_LAZY argument, as a PARAMETER_RANGE one would be. */
     Value (*evaluate)(const Call *call, int32_t index);

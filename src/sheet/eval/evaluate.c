@@ -129,7 +129,8 @@ Value evaluate_lazy_argument(const Call *call, int32_t index) {
         return evaluator->tested;
     }
     return call->host->waiting ? value_blank()
-                               : evaluate(evaluator, node->children[index], call->array_mode);
+                               : evaluator_resolve(evaluator, evaluate_child(evaluator, node, index,
+                                                                             call->array_mode));
 }
 
 static Value call_deferring(Evaluator *evaluator, const Call *call) {
@@ -137,20 +138,20 @@ static Value call_deferring(Evaluator *evaluator, const Call *call) {
     return within_memory(evaluator, query_call(&context, call));
 }
 
-static Value evaluate_branch(Evaluator *evaluator, const Node *node) {
+static Value evaluate_branch(Evaluator *evaluator, const Node *node, int32_t index) {
     const Value value =
-        evaluator->host.waiting ? value_blank() : evaluate_deferring(evaluator, node, true);
+        evaluator->host.waiting ? value_blank() : evaluate_child(evaluator, node, index, true);
     return value.kind == VALUE_LAMBDA ? value : evaluator_operand(evaluator, value, true);
 }
 
 /* IF or its kin in an array formula. What tests an array evaluates all its branches. */
 static Value evaluate_choice(Evaluator *evaluator, const Node *node, Value *arguments) {
-    const Value tested = evaluate_branch(evaluator, node->children[0]);
+    const Value tested = evaluate_branch(evaluator, node, 0);
     Call call = {node->function, arguments, node->count, true, &evaluator->host, node, NULL};
     if (tested.kind == VALUE_QUERY) {
         arguments[0] = tested;
         for (int32_t i = 1; i < node->count; i++) {
-            arguments[i] = evaluate_branch(evaluator, node->children[i]);
+            arguments[i] = evaluate_branch(evaluator, node, i);
         }
         call.site = NULL;
         return call_deferring(evaluator, &call);
@@ -158,7 +159,7 @@ static Value evaluate_choice(Evaluator *evaluator, const Node *node, Value *argu
     /* So that a query may come out of the branch that is taken. */
     if (tested.kind == VALUE_BOOLEAN && !tested.node && !evaluator->host.waiting &&
         node->count > 2 - tested.boolean && g_str_equal(node->function->name, "IF")) {
-        const Value taken = evaluate_deferring(evaluator, node->children[2 - tested.boolean], true);
+        const Value taken = evaluate_child(evaluator, node, 2 - tested.boolean, true);
         return taken.kind == VALUE_MISSING ? value_number(0) : taken;
     }
     evaluator->tested_node = node->children[0];

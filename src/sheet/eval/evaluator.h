@@ -2,6 +2,7 @@
 #ifndef CELLSOLVE_SHEET_EVAL_EVALUATOR_H
 #define CELLSOLVE_SHEET_EVAL_EVALUATOR_H
 
+#include "graph/graph.h"
 #include "sheet/dependencies/dependencies.h"
 #include "sheet/query/operators.h"
 #include "sheet/query/query.h"
@@ -10,6 +11,7 @@
 typedef struct Evaluation {
     Dependencies dependencies; /* first, so that a Book * is an Evaluation * */
     Graph *graph;              /* set while a model is read */
+    Term trial;                /* whose random numbers are drawn: see random_draw */
     double now;                /* when the book was made, as a serial number from 1900 */
     bool shared;               /* several threads are evaluating */
     bool without_queries;      /* every array is made, as tests want for comparison */
@@ -57,7 +59,8 @@ typedef struct Evaluator {
     const LocalBinding *locals;
     const char *stack_base;
     int32_t depth, calls; /* of lambdas and names */
-    uint64_t draws;       /* random numbers so far */
+    uint64_t draws;       /* random numbers so far, but see evaluate_child */
+    bool drew;
     /* The first argument of IF or its kin, if it was evaluated before the body asked for it. */
     const Node *tested_node;
     Value tested;
@@ -98,6 +101,11 @@ Value evaluate(Evaluator *evaluator, const Node *node, bool array_mode);
 Value evaluate_deferring(Evaluator *evaluator, const Node *node, bool array_mode);
 Value evaluate_lazy_argument(const Call *call, int32_t index);
 Value evaluate_function(Evaluator *evaluator, const Call *call);
+
+/* draws.c: HostMethods.random, and evaluate_deferring for a lazy argument. In a trial that gets
+ * streams of its own, so that no random number depends on which branches are evaluated. */
+Value evaluator_draw(Host *host);
+Value evaluate_child(Evaluator *evaluator, const Node *call, int32_t index, bool array_mode);
 
 /* reuse.c: drops the kept values, always or if they are out of date. Not during an evaluation. */
 void reuse_forget(Workspace *workspace);

@@ -233,6 +233,7 @@ static Value host_filled_down(Host *host, Address at, int32_t rows) {
     const Value value = value_intersect(&moved.host, result);
     host->waiting = moved.host.waiting;
     evaluator->draws = moved.draws;
+    evaluator->drew = moved.drew;
     evaluator->problem = moved.problem;
     evaluator->cause = moved.cause;
     return value;
@@ -284,21 +285,6 @@ static const char *host_path(const Host *host) {
     return book_of(host)->facts->path;
 }
 
-/* The finaliser of SplitMix64. */
-static uint64_t scramble(uint64_t bits) {
-    bits += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return bits ^ bits >> 31;
-}
-
-static double host_random(Host *host) {
-    Evaluator *evaluator = evaluator_of(host);
-    const uint64_t cell =
-        scramble(scramble(evaluator->book->settings.seed) + address_key(evaluator->at));
-    return (double)(scramble(cell + evaluator->draws++) >> 11) * 0x1p-53;
-}
-
 static const HostMethods METHODS = {
     .value = host_value,
     .ready = host_ready,
@@ -320,7 +306,7 @@ static const HostMethods METHODS = {
     .spill = host_spill,
     .sheet_count = host_sheet_count,
     .sheet_name = host_sheet_name,
-    .random = host_random,
+    .random = evaluator_draw,
     .evaluate = evaluate_lazy_argument,
     .apply = apply_lambda,
 };

@@ -187,7 +187,7 @@ bool cell_calculate(Book *book, Address at, Slot slot) {
                           workspace->dynamic_areas->len);
     }
     if (scheduler_of(book)->trials) {
-        trials_note(scheduler_of(book)->trials, at, evaluator.draws > 0, workspace->dynamic_areas);
+        trials_note(scheduler_of(book)->trials, at, evaluator.drew, workspace->dynamic_areas);
     }
     if (evaluator.cause) {
         book_note_problem(book, (Problem){at, evaluator.problem, evaluator.cause, 0});

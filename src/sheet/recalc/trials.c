@@ -47,6 +47,7 @@ Trials *trials_new(Book *model, Block table) {
                        g_array_new(FALSE, FALSE, sizeof(Address)),
                        .dynamic_areas = g_new(Area, (size_t)book->sheet_count)};
     scheduler_of(book)->trials = trials;
+    evaluation_of(book)->trial = term_constant(evaluation_of(model)->trial.value);
     dependencies_of(book)->stale_log = trials->stale;
     scheduler_of(book)->evaluations = scheduler_of(model)->evaluations;
     scheduler_of(book)->monitor = scheduler_of(model)->monitor;
