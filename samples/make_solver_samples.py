@@ -215,10 +215,37 @@ def delivery_tour(book: xlsxwriter.Workbook) -> Model:
     return page.model("--min", "B5", f"E{first}:E{last}", f"E{first}:E{last} alldifferent")
 
 
+def bakery(book: xlsxwriter.Workbook) -> Model:
+    page = Sheet(book, "Bakery", "How much should be baked before the day's demand is known? Each recalculation is another day.", 6)
+    page.line(5, "Profit", ["=SUM(B25:D25)-B17-B19"], "objective", "#,##0")
+    page.line(6, "A day with a loss", ["=B5<0"], "formula")
+    products = ["Loaves", "Buns", "Cakes"]
+    page.headings(8, ["Plan", *products, "Oven used", "", "Available"])
+    page.line(9, "Baked", [240, 400, 40], "variable", "0.0")
+    page.line(10, "Oven minutes for each", [1, 0.4, 4], "input")
+    page.row("E10", ["=SUMPRODUCT(B9:D9,B10:D10)"], "formula", "#,##0")
+    page.row("F10", ["≤"], "sign")
+    page.row("G10", [560], "input")
+    page.line(11, "Cost", [1.2, 0.4, 6], "input", "0.00")
+    page.line(12, "Price", [3.6, 1.3, 16], "input", "0.00")
+    page.line(13, "Price next day", [0.6, 0.1, 2], "input", "0.00")
+    page.line(14, "Usual demand", [220, 380, 45], "input")
+    page.headings(16, ["Shop", "today"])
+    page.line(17, "Wages and rent", [700], "input")
+    page.line(18, "Passing trade", ["=LOGINV(RAND(),0,0.15)"], "formula", "0.00")
+    page.line(19, "Repairs", ["=IF(RAND()<0.04,250,0)"], "formula")
+    page.headings(21, ["Sales", *products])
+    page.line(22, "Appetite", [f"=MAX(0,NORMINV(RAND(),1,{spread}))" for spread in (0.12, 0.2, 0.3)], "formula", "0.00")
+    page.line(23, "Demand", [f"=ROUND({c}14*$B$18*{c}22,0)" for c in "BCD"], "formula")
+    page.line(24, "Sold", [f"=MIN({c}9,{c}23)" for c in "BCD"], "formula", "0")
+    page.line(25, "Margin", [f"={c}12*{c}24+{c}13*({c}9-{c}24)-{c}11*{c}9" for c in "BCD"], "formula", "#,##0")
+    return page.model("--max", "B5", "B9:D9", "E10 <= G10")
+
+
 def main() -> None:
     cellsolve = sys.argv[1]
     folder = Path(sys.argv[2]) if len(sys.argv) > 2 else Path(__file__).parent
-    for lay_out in (product_mix, staff_roster, portfolio, curve_fit, bulk_orders, delivery_tour):
+    for lay_out in (product_mix, staff_roster, portfolio, curve_fit, bulk_orders, delivery_tour, bakery):
         path = folder / f"{lay_out.__name__.replace('_', '-')}.xlsx"
         with xlsxwriter.Workbook(path) as book:
             book.set_properties({"created": datetime(2026, 1, 1)})

@@ -251,7 +251,7 @@ GraphNode graph_without_blanks(Graph *graph, GraphNode node) {
 
 Term term_table(Graph *graph, const GraphTable *table, Term row, Term column) {
     const Step step = {0, STEP_TABLE, GRAPH_OPAQUE, 0, NODE_MAY_FAIL, .detail = table};
-    const double value = operation_value(&step, row.value, column.value, (double[2]){0});
+    const double value = operation_value(&step, row.value, column.value, NULL);
     row = graph_with_node(graph, row);
     column = graph_with_node(graph, column);
     graph_make_room(graph, 2);
@@ -282,13 +282,14 @@ GraphNode graph_join(Graph *graph, Value prefix, Term number) {
     const GraphNode node = graph_opaque(graph, 0, number.node);
     if (graph_wants_all_branches(graph)) {
         const JoinedNumber joined = {value_copy(&graph->arena, prefix).text, number};
-        *graph_memo(graph, &node, sizeof node) = arena_copy(&graph->arena, &joined, sizeof joined);
+        g_hash_table_insert(graph->joins, GUINT_TO_POINTER(node),
+                            arena_copy(&graph->arena, &joined, sizeof joined));
     }
     return node;
 }
 
 const JoinedNumber *graph_joined(Graph *graph, GraphNode node) {
     return graph_traits(graph, node) & NODE_FROZEN && !graph->full
-               ? *graph_memo(graph, &node, sizeof node)
+               ? g_hash_table_lookup(graph->joins, GUINT_TO_POINTER(node))
                : NULL;
 }

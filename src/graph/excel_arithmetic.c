@@ -1,8 +1,5 @@
 #include "graph/excel_arithmetic.h"
 
-/* Rounding to 15 digits moves a number by less than this share of it. */
-static const double FIFTEENTH_DIGIT = 1e-14;
-
 static double round_magnitude(double magnitude, Rounding rounding) {
     double whole = (double)(int64_t)magnitude;
     double fraction = magnitude - whole;

@@ -15,9 +15,14 @@ static inline double real_power(double base, double exponent) {
     return exponent == 2 ? base * base : pow(base, exponent);
 }
 
+/* Rounding to 15 digits moves a number by less than this share of it. */
+static const double FIFTEENTH_DIGIT = 1e-14;
+/* A sum that is more than this share of an operand is never taken for 0. */
+static const double CANCELLING_SHARE = 0x1p-49;
+
 /* A sum, or 0 if it is less than eight units in the last place of the operand. */
 static inline double cancelled_to_zero(double sum, double operand) {
-    if (fabs(sum) > 0x1p-49 * fabs(operand)) {
+    if (fabs(sum) > CANCELLING_SHARE * fabs(operand)) {
         return sum;
     }
     return fabs(sum) < 8 * (nextafter(fabs(operand), INFINITY) - fabs(operand)) ? 0 : sum;

@@ -12,6 +12,7 @@ Graph *graph_new(void) {
     graph->operand_capacity = FIRST_CAPACITY;
     graph->operands = g_new(GraphNode, FIRST_CAPACITY);
     graph->slopes = g_new(double, FIRST_CAPACITY);
+    graph->joins = g_hash_table_new(NULL, NULL);
     graph->memos =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     graph_restart(graph, 0);
@@ -21,6 +22,7 @@ Graph *graph_new(void) {
 void graph_free(Graph *graph) {
     if (graph) {
         g_hash_table_unref(graph->memos);
+        g_hash_table_unref(graph->joins);
         arena_clear(&graph->arena);
         g_free(graph->steps);
         g_free(graph->values);
@@ -53,7 +55,8 @@ void graph_restart(Graph *graph, size_t variable_count) {
     graph->origin_changed = true;
     graph->full = false;
     graph->assumptions = NULL;
-    g_hash_table_remove_all(graph->memos);
+    graph_forget_memos(graph);
+    g_hash_table_remove_all(graph->joins);
     arena_recycle(&graph->arena);
 }
 
@@ -78,6 +81,10 @@ void **graph_memo(Graph *graph, const void *key, size_t size) {
         g_hash_table_insert(graph->memos, g_steal_pointer(&bytes), memo);
     }
     return memo;
+}
+
+void graph_forget_memos(Graph *graph) {
+    g_hash_table_remove_all(graph->memos);
 }
 
 void graph_enter_cell(Graph *graph, Address cell) {

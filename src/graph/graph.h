@@ -118,6 +118,8 @@ bool graph_wants_all_branches(const Graph *graph);
 Arena *graph_arena(Graph *graph);
 /* A pointer, NULL at first, that is kept under the bytes of a key for as long. */
 void **graph_memo(Graph *graph, const void *key, size_t size);
+/* For when constants in the cells change while the recording goes on. */
+void graph_forget_memos(Graph *graph);
 /* Names the cell, and the function or operator, that the next nodes come from. The text is static.
  */
 void graph_enter_cell(Graph *graph, Address cell);

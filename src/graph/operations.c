@@ -70,8 +70,11 @@ const UnaryFunction UNARY_FUNCTIONS[UNARY_COUNT] = {
     [UNARY_TANH] = {tanh, tanh_slope, {ANY}, {-1, 1}, 1},
 };
 
-static double power_value(double base, double exponent, double slopes[2]) {
+static double power_value(double base, double exponent, double *slopes) {
     const double power = base == 0 && exponent == 0 ? NAN : real_power(base, exponent);
+    if (!slopes) {
+        return power;
+    }
     /* An odd root's exponent less 1 is no odd root, so its slope is taken from its value. */
     if (base < 0 && exponent != trunc(exponent)) {
         slopes[0] = exponent * power / base;
@@ -90,7 +93,9 @@ static double table_value(const GraphTable *table, double row, double column) {
                   : NAN;
 }
 
-double operation_value(const Step *step, double a, double b, double slopes[2]) {
+double operation_value(const Step *step, double a, double b, double *wanted) {
+    double unwanted[2];
+    double *slopes = wanted ? wanted : unwanted;
     if (step->kind == STEP_FAILS || isnan(a) || isnan(b)) {
         return step->kind == STEP_FAILS ? (double)!isfinite(a) : NAN;
     }
@@ -107,10 +112,10 @@ double operation_value(const Step *step, double a, double b, double slopes[2]) {
         slopes[1] = -(a / b) / b;
         return a / b;
     case STEP_POWER:
-        return power_value(a, b, slopes);
+        return power_value(a, b, wanted);
     case STEP_UNARY: {
         const double value = UNARY_FUNCTIONS[step->variant].value(a);
-        slopes[0] = UNARY_FUNCTIONS[step->variant].slope(a, value);
+        slopes[0] = wanted ? UNARY_FUNCTIONS[step->variant].slope(a, value) : 0;
         return value;
     }
     case STEP_ABS:
@@ -200,7 +205,8 @@ static double fixed_value(const Step *step, Operands operands, const double *val
                           double *slopes) {
     double found[2] = {0, 0};
     const double second = operands.count > 1 ? values[operands.nodes[1]] : 0;
-    const double value = operation_value(step, values[operands.nodes[0]], second, found);
+    const double value =
+        operation_value(step, values[operands.nodes[0]], second, slopes ? found : NULL);
     for (size_t k = 0; slopes && k < MIN(operands.count, 2); k++) {
         slopes[k] = found[k];
     }

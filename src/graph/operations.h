@@ -14,8 +14,9 @@ typedef struct UnaryFunction {
 
 extern const UnaryFunction UNARY_FUNCTIONS[UNARY_COUNT];
 
-/* For a step with one or two operands that is no sum, MAX, MIN, choice or call. */
-double operation_value(const Step *step, double a, double b, double slopes[2]);
+/* For a step with one or two operands that is no sum, MAX, MIN, choice or call. It writes up to two
+ * slopes, unless they aren't wanted. */
+double operation_value(const Step *step, double a, double b, double *wanted);
 /* The number, from 0, of the case that a choice with this many takes for a key that is no error. */
 size_t choice_case(const ChoiceDetail *choice, size_t count, double key);
 

@@ -116,8 +116,8 @@ static Interval forward_range(const Ranges *ranges, const Graph *graph, GraphNod
 
 static Lattice lattice_join(Lattice a, Lattice b) {
     const double apart = fabs(a.offset - b.offset);
-    return (Lattice){a.offset,
-                     lattice_add(lattice_add(a, b), (Lattice){0, apart ? apart : INFINITY}).step};
+    return (Lattice){
+        a.offset, lattice_add(lattice_add(a, b), (Lattice){0, apart != 0 ? apart : INFINITY}).step};
 }
 
 /* Of a node that takes one of its operands' values, from the operand `first` on. */

@@ -83,6 +83,7 @@ struct Graph {
     bool origin_changed;
     Arena arena;                   /* for the steps' details */
     GHashTable *memos;             /* see graph_memo */
+    GHashTable *joins;             /* from a node to its JoinedNumber */
     const Assumption *assumptions; /* see graph_assume_not_zero */
     bool all_branches;
     bool full; /* past LIMIT_GRAPH_OPERANDS, so later nodes are all one opaque node */

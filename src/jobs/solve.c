@@ -32,13 +32,19 @@ static bool held_at_zero(const Solution *solution) {
 }
 
 static void add_notes(Report *report, const Book *book, const Model *model,
-                      const Solution *solution, bool defined) {
+                      const Solution *solution, const Options *options) {
+    const bool defined = options_has(options, "vary");
+    const bool shows_cells = options_has(options, "get");
     if (model->ignore_integers && model_has_kinds(model)) {
         report_note(report, "the model is set to ignore its integer constraints");
     }
     if (model->has_objective && solution->constant_objective) {
         g_autofree char *cell = book_describe(book, area_of_cell(model->objective));
         report_note(report, "the objective %s does not depend on the variables", cell);
+    }
+    if (solution->trials && outcome_has_point(solution->outcome) && shows_cells) {
+        report_note(report, "the cells hold the answer with a single draw of the random numbers; "
+                            "simulate sums up many");
     }
     if (solution->advice) {
         report_note(report, "%s", solution->advice);
@@ -108,7 +114,7 @@ static Report *solve_within(const JobCall *call, SolveSettings settings, Monitor
     bool amended = false;
     g_autoptr(Model) model = model_from_options(book, options, &amended, error);
     const bool reports = options_flag(options, "report");
-    settings.flags = SOLVE_EXPLAIN | (reports ? SOLVE_SENSITIVITY : 0);
+    settings.flags = SOLVE_EXPLAIN | SOLVE_TRY_FRESH | (reports ? SOLVE_SENSITIVITY : 0);
     g_autoptr(Solution) solution = model && ranges_check(book, call->sheet, options, error)
                                        ? model_solve(model, book, settings, monitor, error)
                                        : NULL;
@@ -118,7 +124,7 @@ static Report *solve_within(const JobCall *call, SolveSettings settings, Monitor
     g_autoptr(Report) report = report_new();
     report_solution_results(report, book, model, solution);
     report_solution_summary(report, book, model, solution);
-    add_notes(report, book, model, solution, options_has(options, "vary"));
+    add_notes(report, book, model, solution, options);
     note_stop(report, monitor, settings.seconds);
     report_set_text(report, "summary", report_summary(report)->str);
     if (outcome_has_point(solution->outcome)) {
@@ -151,6 +157,11 @@ static bool calculate_within(Book *book, Monitor *monitor, double seconds, GErro
 static Report *run_solve(const JobCall *call, GError **error) {
     SolveSettings settings = {.own_method = svm_solve_saved};
     if (!settings_from_options(call->options, &settings, error)) {
+        return NULL;
+    }
+    if (settings.trials && options_flag(call->options, "report")) {
+        fail(error, FAILURE_USAGE,
+             "--report can't go with --trials: its sheets describe a single draw");
         return NULL;
     }
     const double seconds = settings.seconds;

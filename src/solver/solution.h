@@ -5,6 +5,7 @@
 #include "base/system/progress.h"
 #include "optim/outcome.h"
 #include "solver/model/model.h"
+#include "solver/statistics.h"
 
 enum { TYPED_DIGITS = 15 }; /* what Excel keeps of a typed number */
 
@@ -13,6 +14,7 @@ typedef enum SolveFlag {
     SOLVE_SENSITIVITY = 1 << 1, /* find each variable's reach, and a linear model's allowances */
     SOLVE_NO_SEARCH = 1 << 2,   /* give up if no exact method succeeds */
     SOLVE_LOCALLY = 1 << 3,     /* seek no proof once there is a local optimum */
+    SOLVE_TRY_FRESH = 1 << 4,   /* with trials, judge the answer by others too */
 } SolveFlag;
 
 typedef struct Solution Solution;
@@ -30,7 +32,8 @@ struct SolveSettings {
     double seconds;          /* the time limit as given, which scales the work of a search; or 0 */
     const char *export_path; /* where to write the model first; or NULL */
     double gap;              /* a search may end once it is within this share of the bound */
-    OwnMethod own_method;    /* tried first; or NULL */
+    size_t trials; /* draws of the random functions to solve over; 0 for the one in the cells */
+    OwnMethod own_method; /* tried first; or NULL */
 };
 
 typedef enum ModelClass {
@@ -81,6 +84,10 @@ typedef struct Comparison {
     double shadow_price;      /* the objective's change per unit of the right side, or NAN */
     AllowableRange allowance; /* of the right side */
     bool conflicts;           /* if infeasible: one of a set that can't all hold */
+    /* With trials: in which, from 1, or 0 if it is the same in all. A finished solution has the
+     * tightest of them, with the sum of their shadow prices. */
+    size_t trial;
+    size_t fresh_failures;
 } Comparison;
 
 /* One run of a method. */
@@ -90,6 +97,12 @@ typedef struct MethodAttempt {
     double objective; /* NAN without a point */
     double seconds;
 } MethodAttempt;
+
+/* How an answer does in trials that it wasn't chosen by. */
+typedef struct FreshTrials {
+    size_t trials, failures; /* of any constraint */
+    Moments objective;
+} FreshTrials;
 
 struct Solution {
     Outcome outcome;
@@ -109,6 +122,8 @@ struct Solution {
     Comparison *comparisons; /* in the constraints' order, then the FROM_ ones */
     size_t attempt_count;
     MethodAttempt *attempts;
+    size_t trials; /* if not 0, the objective is the mean over so many */
+    FreshTrials fresh;
     double extract_seconds, solve_seconds;
 };
 

@@ -15,10 +15,41 @@ static Term below_term(Graph *graph, Term z) {
     return term_smooth(graph, normal_below(z.value), 1, &z, &slope);
 }
 
+static double evaluate_quantile(const GraphCall *call G_GNUC_UNUSED, const double *probability,
+                                double *slopes) {
+    const double z = normal_quantile(*probability);
+    if (slopes) {
+        slopes[0] = 1 / normal_density(z);
+    }
+    return z;
+}
+
+static void evaluate_quantiles(const GraphCall *call G_GNUC_UNUSED, const double *const *operands,
+                               size_t count, double *results) {
+    for (size_t i = 0; i < count; i++) {
+        results[i] = normal_quantile(operands[0][i]);
+    }
+}
+
 static Term quantile_term(Graph *graph, Term probability) {
-    double z = normal_quantile(probability.value);
-    double slope = probability.node ? 1 / normal_density(z) : 0;
-    return term_smooth(graph, z, 1, &probability, &slope);
+    static const GraphCall QUANTILE = {evaluate_quantile, GRAPH_SMOOTH, NODE_MAY_FAIL,
+                                       evaluate_quantiles};
+    return probability.node ? term_call(graph, &QUANTILE, 1, &probability)
+                            : term_constant(normal_quantile(probability.value));
+}
+
+static double evaluate_positive(const GraphCall *call G_GNUC_UNUSED, const double *number,
+                                double *slopes) {
+    if (slopes) {
+        slopes[0] = 1;
+    }
+    return *number > 0 ? *number : NAN;
+}
+
+/* The same number, but an error unless it is above 0. */
+static Term positive_term(Graph *graph, Term number) {
+    static const GraphCall POSITIVE = {evaluate_positive, GRAPH_SMOOTH, .traits = NODE_MAY_FAIL};
+    return number.node ? term_call(graph, &POSITIVE, 1, &number) : number;
 }
 
 /* The standard forms have no mean and deviation among their arguments. */
@@ -69,8 +100,9 @@ static Value distribution(const Call *call) {
 static Value inverse(const Call *call) {
     Graph *graph = call->host->graph;
     Term z = quantile_term(graph, call_term(call, 0, 0));
-    Term deviation = term_refusable(graph, deviation_of(call));
-    if (!isfinite(z.value) || deviation.value <= 0) {
+    /* With a constant probability the result is linear, which a test would hide from the solver. */
+    Term deviation = (z.node ? positive_term : term_refusable)(graph, deviation_of(call));
+    if (!isfinite(z.value) || !(deviation.value > 0)) {
         return value_error(ERROR_NUM);
     }
     Term x = term_add(graph, mean_of(call), term_multiply(graph, deviation, z));

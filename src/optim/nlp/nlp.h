@@ -16,7 +16,8 @@ typedef struct Nlp {
     const bool *integer;    /* may be NULL */
     const bool *row_linear; /* may be NULL */
     /* For each variable, 0 or the number (from 1, at most `variables`) of the group whose members
-     * take the values 1 to their count in some order. May be NULL. Only nlp_search reads it. */
+     * take the values 1 to their count in some order. May be NULL. Only a global search reads it.
+     */
     const size_t *permutation;
     bool has_objective; /* if not, f is 0 and any feasible point is optimal */
     size_t residuals;   /* if not 0, f rises and falls with the sum of this many squares */
@@ -51,8 +52,5 @@ void nlp_solve(const Nlp *problem, Monitor *monitor, NlpResult *result);
 /* One descent from the start, with the integers held. With integers it claims no more than
  * OUTCOME_FEASIBLE. */
 void nlp_polish(const Nlp *problem, Monitor *monitor, NlpResult *result);
-/* For any problem: a global search. If there are few enough points it tries them all, and may then
- * prove OUTCOME_INFEASIBLE. */
-void nlp_search(const Nlp *problem, Monitor *monitor, NlpResult *result);
 
 #endif

@@ -207,7 +207,7 @@ static void restore_rows(GlobalSearch *search) {
     NlpRun *run = search->run;
     g_autoptr(NlpPoint) restored = point_duplicate(run, search->best);
     const Nlp whole = run->problem;
-    g_autofree double *bounds = run_hold_integers(run, restored->x);
+    G_GNUC_UNUSED g_autofree double *bounds = run_hold_integers(run, restored->x);
     local_restore(run, restored);
     run->problem = whole;
     if (point_matches(run, restored, search->best, RESTORING_SLACK)) {
@@ -278,8 +278,4 @@ void search_by_plan(const Nlp *problem, SearchPlan plan, Monitor *monitor, NlpRe
         search_globally(run, plan, best);
         search_report(run, best, result);
     }
-}
-
-void nlp_search(const Nlp *problem, Monitor *monitor, NlpResult *result) {
-    search_by_plan(problem, (SearchPlan){0}, monitor, result);
 }

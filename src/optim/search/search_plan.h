@@ -7,7 +7,7 @@
 /* Roughly, in the units of Nlp.cost. */
 static const double SEARCH_WORK_PER_SECOND = 2e8;
 
-/* All zeros is the plan of nlp_search. */
+/* All zeros is the usual plan. */
 typedef struct SearchPlan {
     /* If not 0, the search ends after this much, and leaves out the steps that may take long. */
     double brief_work;
@@ -17,7 +17,8 @@ typedef struct SearchPlan {
     const double *saved_work;
 } SearchPlan;
 
-/* As nlp_search. */
+/* For any problem: a global search. If there are few enough points it tries them all, and may then
+ * prove OUTCOME_INFEASIBLE. */
 void search_by_plan(const Nlp *problem, SearchPlan plan, Monitor *monitor, NlpResult *result);
 /* Tries every point if that takes about `most_work` at most. Otherwise it returns false. */
 bool search_every_point(const Nlp *problem, SearchPlan plan, double most_work, Monitor *monitor,

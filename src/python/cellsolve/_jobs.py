@@ -569,6 +569,12 @@ def sweep(
 def simulate(
     book: Workbook,
     *,
+    get: Texts | None = None,
+    trials: int | None = None,
+    percentiles: Texts | float | None = None,
+    csv: bool = False,
+    first_trial: int | None = None,
+    recalculate: bool = False,
     set: Pairs | None = None,
     load: Pairs | None = None,
     sheet: str | None = None,
@@ -578,11 +584,21 @@ def simulate(
     decimal: Literal["point", "comma"] | None = None,
     header: int | str | None = None,
     locale: str | None = None,
+    output: FilePath | bool | None = None,
 ) -> Result:
     """Draw the random functions many times, and sum up the results.
 
+    As the command describes it: Each trial draws RAND, RANDBETWEEN and RANDARRAY afresh, so any distribution is a
+    formula. The same seed gives the same result. Ctrl-C keeps the trials so far.
+
     Args:
         book: a Book, whatever cellsolve.open() takes, or a Result that has a book
+        get: (RANGE) the cells to sum up; or several, in a list
+        trials: (N) how many times to draw (default: 10000)
+        percentiles: (P,P) those to give (default: 1,5,10,25,50,75,90,95,99)
+        csv: print each trial as a line of CSV, and no summary
+        first_trial: (N) where to start, for a run in pieces (default: 1)
+        recalculate: calculate every trial in the cells, which is slower
         set: (CELL=VALUE) first put a number, text or =formula in a cell; or several, in a list or a dict
         load: (RANGE=FILE) before that, fill a range or a table from a data file; or several, in a list or a dict
         sheet: (NAME) the sheet of addresses that don't name one
@@ -592,8 +608,16 @@ def simulate(
         decimal: (point|comma) its decimal mark (default: detected)
         header: (LINE) its line of headings, or none (default: detected)
         locale: (TAG) regional settings, such as de-DE (default: as the stored results show)
+        output: write a new workbook with the figures and charts; True keeps a workbook only in memory, as the
+            result's `book`
     """
     return _run("simulate", [book], {
+        "get": get,
+        "trials": trials,
+        "percentiles": percentiles,
+        "csv": csv,
+        "first-trial": first_trial,
+        "recalculate": recalculate,
         "set": set,
         "load": load,
         "sheet": sheet,
@@ -603,7 +627,7 @@ def simulate(
         "decimal": decimal,
         "header": header,
         "locale": locale,
-    })
+    }, output)
 
 
 def diff(

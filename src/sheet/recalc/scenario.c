@@ -1,6 +1,7 @@
 #include "sheet/recalc/scenario.h"
 
 #include "graph/graph.h"
+#include "sheet/dependencies/volatility.h"
 #include "sheet/recalc/scheduler.h"
 
 typedef struct HeldValue {
@@ -13,17 +14,17 @@ struct Scenario {
     Address *inputs;
     size_t count;
     GArray *dependents; /* the Areas of all the formulas that depend on the inputs */
+    GArray *drawn;      /* of those that may depend on the trial; NULL if there are no trials */
     uint64_t respills;  /* the book's count when they were found */
     GArray *held;       /* their HeldValues, if a circular reference is among them; else empty */
     GArray *feedbacks;  /* of the last recording */
     Monitor *monitor;
 };
 
-static void unsettle_dependents(const Scenario *scenario) {
-    Book *book = scenario->book;
+static void unsettle(Book *book, const GArray *areas) {
     const uint64_t now = ++dependencies_of(book)->clock;
-    for (guint i = 0; i < scenario->dependents->len; i++) {
-        for (Cursor cursor = cursor_at(book, g_array_index(scenario->dependents, Area, i));
+    for (guint i = 0; i < areas->len; i++) {
+        for (Cursor cursor = cursor_at(book, g_array_index(areas, Area, i));
              cursor_next(&cursor);) {
             if (cursor.slot.note->source) {
                 slot_set_state(cursor.slot, cursor.at.row, STATE_STALE);
@@ -34,6 +35,21 @@ static void unsettle_dependents(const Scenario *scenario) {
     }
 }
 
+static void unsettle_dependents(const Scenario *scenario) {
+    unsettle(scenario->book, scenario->dependents);
+}
+
+/* For other inputs, OFFSET may reach a random cell that it doesn't reach now. */
+static void find_drawn(const Scenario *scenario) {
+    Book *book = scenario->book;
+    g_autoptr(GArray) callers =
+        book_callers(book, FUNCTION_RANDOM | (scenario->count ? FUNCTION_DYNAMIC_REFERENCE : 0));
+    dependencies_of(book)->stale_log = g_array_set_size(scenario->drawn, 0);
+    areas_make_stale(book, callers);
+    book_spread_edits(book);
+    g_array_append_vals(scenario->dependents, scenario->drawn->data, scenario->drawn->len);
+}
+
 static void find_dependents(Scenario *scenario) {
     Book *book = scenario->book;
     Dependencies *dependencies = dependencies_of(book);
@@ -42,7 +58,11 @@ static void find_dependents(Scenario *scenario) {
     const bool blocked = dependencies->met_problem;
     book_calculate(book, NULL);
     dependencies->met_problem = blocked;
-    dependencies->stale_log = g_array_set_size(scenario->dependents, 0);
+    g_array_set_size(scenario->dependents, 0);
+    if (scenario->drawn) {
+        find_drawn(scenario);
+    }
+    dependencies->stale_log = scenario->dependents;
     for (size_t i = 0; i < scenario->count; i++) {
         book_note_edit(book, area_of_cell(scenario->inputs[i]));
     }
@@ -80,7 +100,8 @@ static void hold_circular_values(Scenario *scenario) {
     const uint64_t iterations = scheduler_of(book)->iterations;
     book_calculate(book, NULL);
     dependencies_of(book)->met_problem = false;
-    if (scheduler_of(book)->iterations == iterations) {
+    /* A simulation keeps them for a circular reference that only some trials meet. */
+    if (scheduler_of(book)->iterations == iterations && scenario->count) {
         g_array_set_size(scenario->held, 0);
     }
     scenario_rewind(scenario);
@@ -111,12 +132,13 @@ const GArray *scenario_feedbacks(const Scenario *scenario) {
     return scenario->feedbacks;
 }
 
-Scenario *scenario_new(Book *book, const Address *inputs, size_t count) {
+static Scenario *start(Book *book, const Address *inputs, size_t count, GArray *drawn) {
     Scenario *scenario = g_new(Scenario, 1);
     *scenario = (Scenario){book,
                            g_memdup2(inputs, count * sizeof *inputs),
                            count,
                            areas_new(),
+                           drawn,
                            .held = g_array_new(FALSE, FALSE, sizeof(HeldValue)),
                            .feedbacks = g_array_new(FALSE, FALSE, sizeof(Feedback))};
     for (size_t i = 0; i < count; i++) {
@@ -133,6 +155,14 @@ Scenario *scenario_new(Book *book, const Address *inputs, size_t count) {
     }
     book_iterate_fully(book, true);
     return scenario;
+}
+
+Scenario *scenario_new(Book *book, const Address *inputs, size_t count) {
+    return start(book, inputs, count, NULL);
+}
+
+Scenario *scenario_with_trials(Book *book, const Address *inputs, size_t count) {
+    return start(book, inputs, count, areas_new());
 }
 
 void scenario_monitor(Scenario *scenario, Monitor *monitor) {
@@ -162,6 +192,10 @@ void scenario_free(Scenario *scenario) {
     }
     scenario_monitor(scenario, NULL);
     book_iterate_fully(scenario->book, false);
+    if (scenario->drawn) {
+        evaluation_of(scenario->book)->trial = term_constant(0);
+        scenario_rewind(scenario);
+    }
     forget_nodes(scenario);
     if (scenario->respills != scheduler_of(scenario->book)->respills) {
         find_dependents(scenario);
@@ -169,6 +203,7 @@ void scenario_free(Scenario *scenario) {
     }
     dependencies_of(scenario->book)->in_scenario = false;
     g_array_unref(scenario->dependents);
+    g_clear_pointer(&scenario->drawn, g_array_unref);
     g_array_unref(scenario->held);
     g_array_unref(scenario->feedbacks);
     g_free(scenario->inputs);
@@ -199,7 +234,7 @@ static void come_to_rest(Scenario *scenario, const double *values) {
     unsettle_dependents(scenario);
 }
 
-void scenario_set(Scenario *scenario, const double *values, Graph *graph) {
+static void move_to(Scenario *scenario, const double *values, Graph *graph) {
     Book *book = scenario->book;
     /* A spill that changed its shape makes other formulas depend on the inputs. */
     if (scenario->respills != scheduler_of(book)->respills) {
@@ -212,7 +247,6 @@ void scenario_set(Scenario *scenario, const double *values, Graph *graph) {
     book_iterate_fully(book, true);
     scheduler_of(book)->diverged = false;
     if (graph) {
-        graph_restart(graph, scenario->count);
         if (scenario->held->len && graph_wants_all_branches(graph)) {
             come_to_rest(scenario, values);
             book_iterate_fully(book, scheduler_of(book)->diverged);
@@ -223,6 +257,42 @@ void scenario_set(Scenario *scenario, const double *values, Graph *graph) {
     write_inputs(scenario, values, graph);
 }
 
+void scenario_set(Scenario *scenario, const double *values, Graph *graph) {
+    if (graph) {
+        graph_restart(graph, scenario->count);
+    }
+    move_to(scenario, values, graph);
+}
+
+void scenario_draw(Scenario *scenario, uint64_t trial) {
+    Book *book = scenario->book;
+    evaluation_of(book)->trial = term_constant((double)trial);
+    if (evaluation_of(book)->graph) {
+        graph_forget_memos(evaluation_of(book)->graph);
+    }
+    if (!scenario->held->len && scenario->respills == scheduler_of(book)->respills) {
+        unsettle(book, scenario->drawn);
+        scheduler_of(book)->diverged = false;
+        return;
+    }
+    g_autofree double *values = g_new(double, scenario->count + 1);
+    for (size_t i = 0; i < scenario->count; i++) {
+        values[i] = book_value(book, scenario->inputs[i]).number;
+    }
+    move_to(scenario, values, evaluation_of(book)->graph);
+}
+
+void scenario_record_trial(Scenario *scenario, uint64_t trial, Graph *graph) {
+    Evaluation *evaluation = evaluation_of(scenario->book);
+    evaluation->graph = NULL;
+    scenario_draw(scenario, trial);
+    if (graph) {
+        graph_restart(graph, 1);
+        evaluation->graph = graph;
+        evaluation->trial.node = 1;
+    }
+}
+
 void scenario_unblock(Scenario *scenario) {
     dependencies_of(scenario->book)->met_problem = false;
 }
@@ -230,4 +300,11 @@ void scenario_unblock(Scenario *scenario) {
 bool scenario_blocked(const Scenario *scenario, Address *cell) {
     *cell = dependencies_of(scenario->book)->met_problem_at;
     return dependencies_of(scenario->book)->met_problem;
+}
+
+const char *scenario_blocked_cause(const Scenario *scenario) {
+    const Dependencies *dependencies = dependencies_of(scenario->book);
+    const uint64_t key = address_key(dependencies->met_problem_at);
+    const StoredProblem *stored = g_hash_table_lookup(dependencies->problems, &key);
+    return stored ? stored->problem.cause : "can't be calculated";
 }

@@ -12,6 +12,8 @@ typedef struct Scenario Scenario;
  * input that holds a formula loses it. Circular references start each point from the values that
  * they hold now, and go round until only rounding error is left. */
 Scenario *scenario_new(Book *book, const Address *inputs, size_t count);
+/* The same, for a scenario that may be given trials. It may have no inputs. */
+Scenario *scenario_with_trials(Book *book, const Address *inputs, size_t count);
 /* The inputs keep their last values, and what depends on them is stale. */
 void scenario_free(Scenario *scenario);
 
@@ -19,6 +21,12 @@ void scenario_free(Scenario *scenario);
  * and book_evaluate. A graph, if given, is restarted with input i as its variable i, and until the
  * next call the values that depend on an input carry their nodes. */
 void scenario_set(Scenario *scenario, const double *values, Graph *graph);
+
+/* Gives the random functions the draws of a trial, which counts from 1, and makes what depends on
+ * them stale. The inputs stay as they are, and a graph goes on recording. */
+void scenario_draw(Scenario *scenario, uint64_t trial);
+/* The same without inputs. A graph, if given, is restarted with the trial as its one variable. */
+void scenario_record_trial(Scenario *scenario, uint64_t trial, Graph *graph);
 
 /* Gives circular references back their first values, since an error would stay in them for good. */
 void scenario_rewind(Scenario *scenario);
@@ -47,5 +55,7 @@ void scenario_unblock(Scenario *scenario);
 /* Whether, at any point so far, a formula was needed that can't be calculated (see book_problems)
  * and depends on an input; if so, gives its cell. */
 bool scenario_blocked(const Scenario *scenario, Address *cell);
+/* Why that formula can't be: "calls the unknown function FOO". It lasts as long as the book. */
+const char *scenario_blocked_cause(const Scenario *scenario);
 
 #endif

@@ -39,10 +39,8 @@ static bool agrees_at(Instance *instance, const double *x) {
     for (size_t k = 0; k <= instance->rows; k++) {
         cells[k] = is_known(graph, roots[k]) ? instance_root(instance, k).value : NAN;
     }
-    for (guint i = 0; i < binding->ties->len; i++) {
-        const Feedback feedback = g_array_index(binding->ties, Tie, i).feedback;
-        graph->values[feedback.node] =
-            term_of_scalar(book_value(binding->book, feedback.cell)).value;
+    if (!binding->trials) {
+        binding_set_feedbacks(binding, 0);
     }
     g_autofree double *sizes = replay_with_sizes(instance, x);
     for (size_t k = 0; k <= instance->rows; k++) {

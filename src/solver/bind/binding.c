@@ -1,7 +1,7 @@
 #include "solver/bind/binding.h"
 
 #include "base/value/coerce.h"
-#include "graph/choice.h"
+#include "graph/steps.h"
 #include "sheet/recalc/calculate.h"
 
 static const Address NOWHERE = {0, -1, 0};
@@ -22,12 +22,52 @@ static void next_point(Binding *binding, Recording *recording) {
 void binding_move(Binding *binding, const double *x, Recording *recording) {
     if (!binding->scenario) {
         book_calculate(binding->book, NULL);
-        binding->scenario =
-            scenario_new(binding->book, binding->cells, binding->solution->variable_count);
+        binding->scenario = (binding->trials ? scenario_with_trials : scenario_new)(
+            binding->book, binding->cells, binding->solution->variable_count);
         scenario_monitor(binding->scenario, binding->monitor);
     }
     scenario_set(binding->scenario, x, recording ? recording->graph : NULL);
     next_point(binding, recording);
+    if (recording == &binding->whole) {
+        g_array_set_size(binding->ties, 0);
+    }
+}
+
+void binding_draw(Binding *binding, size_t trial) {
+    scenario_draw(binding->scenario, binding->earlier_trials + trial);
+    binding->trial = trial;
+    binding->point++;
+    arena_recycle(&binding->arena);
+}
+
+void binding_add_ties(Binding *binding) {
+    Graph *graph = binding->whole.graph;
+    const GArray *feedbacks = scenario_feedbacks(binding->scenario);
+    for (guint i = 0; i < feedbacks->len; i++) {
+        const Feedback feedback = g_array_index(feedbacks, Feedback, i);
+        const Value value = book_value(binding->book, feedback.cell);
+        if (value.node != feedback.node) {
+            const Term early = {graph->values[feedback.node], feedback.node};
+            const Term late = {value.kind == VALUE_NUMBER ? value.number : NAN, value.node};
+            const GraphNode node = term_subtract(graph, early, late).node;
+            const bool sound =
+                value.kind == VALUE_NUMBER && !(graph_traits(graph, node) & NODE_MAY_ERR);
+            const Tie tie = {feedback, sound ? node : graph_opaque(graph, 0, node), binding->trial};
+            g_array_append_val(binding->ties, tie);
+        }
+    }
+}
+
+guint binding_set_feedbacks(Binding *binding, guint next) {
+    for (; next < binding->ties->len; next++) {
+        const Tie *tie = &g_array_index(binding->ties, Tie, next);
+        if (tie->trial > binding->trial) {
+            break;
+        }
+        binding->whole.graph->values[tie->feedback.node] =
+            term_of_scalar(book_value(binding->book, tie->feedback.cell)).value;
+    }
+    return next;
 }
 
 const Recording *binding_slopes(const Binding *binding) {
@@ -83,7 +123,9 @@ static Value as_number(Binding *binding, Value value, Address cell) {
     }
     if (binding->fault_value.kind == VALUE_BLANK) {
         binding->fault = cell;
-        binding->fault_value = value;
+        /* A text in a cell or in `arena` wouldn't outlast the trial. */
+        binding->fault_value = binding->trials ? value_copy(&binding->lasting, value) : value;
+        binding->fault_trial = binding->trial;
         binding->fault_diverged = diverged;
     }
     return value;
@@ -158,31 +200,28 @@ bool binding_check_blocked(const Binding *binding, GError **error) {
     if (!binding->scenario || !scenario_blocked(binding->scenario, &cell)) {
         return true;
     }
-    const char *cause = "can't be calculated";
-    g_autoptr(GArray) problems = book_problems(binding->book);
-    for (guint i = 0; i < problems->len; i++) {
-        const Problem *problem = &g_array_index(problems, Problem, i);
-        cause = address_equal(problem->at, cell) ? problem->cause : cause;
-    }
     g_autofree char *name = book_describe(binding->book, area_of_cell(cell));
     return fail(error, FAILURE_CONTENT,
                 "the model can't be solved: %s depends on the variables, and its formula %s", name,
-                cause);
+                scenario_blocked_cause(binding->scenario));
 }
 
 char *binding_describe_fault(const Binding *binding) {
     g_autofree char *name = binding->fault.row < 0
                                 ? g_strdup("the right side")
                                 : book_describe(binding->book, area_of_cell(binding->fault));
-    if (binding->fault_diverged) {
-        return g_strconcat(name, " needs a circular reference that doesn't converge", NULL);
-    }
     GString *text = g_string_new(name);
-    g_string_append(text, binding->fault_value.kind == VALUE_TEXT ? " holds the text " : " is ");
-    if (value_is_scalar(binding->fault_value)) {
+    if (binding->fault_diverged) {
+        g_string_append(text, " needs a circular reference that doesn't converge");
+    } else if (value_is_scalar(binding->fault_value)) {
+        g_string_append(text,
+                        binding->fault_value.kind == VALUE_TEXT ? " holds the text " : " is ");
         value_append(text, binding->fault_value);
     } else {
-        g_string_append(text, "no number");
+        g_string_append(text, " is no number");
+    }
+    if (binding->fault_trial) {
+        g_string_append_printf(text, " in trial %zu", binding->fault_trial);
     }
     return g_string_free(text, false);
 }

@@ -21,6 +21,7 @@ typedef struct Link {
     size_t place;      /* its variable if it is a bound, else its row */
     bool moving;       /* its right side depends on the variables */
     double resolution; /* how near the nearest double brings it to its limit, if that is known */
+    size_t first;      /* the same comparison in the first trial */
 } Link;
 
 typedef struct Recording {
@@ -32,7 +33,17 @@ typedef struct Recording {
 typedef struct Tie {
     Feedback feedback;
     GraphNode difference; /* frozen if the cell may be no number */
+    size_t trial;
 } Tie;
+
+/* What all the trials give at one point. */
+typedef struct Trialled {
+    uint64_t point;
+    size_t count; /* of the comparisons that come from constraints; 0 without trials */
+    Value *lefts, *rights;
+    Term *objectives;
+    Value mean;
+} Trialled;
 
 struct Binding {
     Book *book;
@@ -53,20 +64,25 @@ struct Binding {
     Scenario *scenario; /* NULL while the book is in its ordinary state */
     /* The model's graph, with all its branches if that could be done. It is recorded once. */
     Recording whole;
-    GArray *ties;         /* of its circular references */
-    bool replayable;      /* it gives the objective and the rows at any point */
-    Recording at_point;   /* what is recorded for the slopes at each point otherwise */
-    Recording *recording; /* the one that the present point goes into, or NULL */
-    uint64_t point;       /* counts the points tried */
-    Arena arena;          /* for the sides' values at this point */
+    GArray *ties;          /* of its circular references */
+    bool replayable;       /* it gives the objective and the rows at any point */
+    Recording at_point;    /* what is recorded for the slopes at each point otherwise */
+    Recording *recording;  /* the one that the present point goes into, or NULL */
+    uint64_t point;        /* counts the points tried, and their trials */
+    Arena arena;           /* for the sides' values at this point */
+    size_t trials, trial;  /* how many, and which the cells hold; both 0 if there are none */
+    size_t earlier_trials; /* are passed over, for fresh ones */
+    Trialled trialled;
     /* The first cell that held no number at this point. */
+    size_t fault_trial;
     Address fault;
     Value fault_value;
     bool any_diverged;   /* a circular reference didn't converge at some point */
     bool fault_diverged; /* because a circular reference didn't converge */
 };
 
-/* Lists the model's variables and comparisons in the solution, and records its formulas. The book
+/* Lists the model's variables and comparisons in the solution, and records its formulas for the
+ * solution's trials. The book
  * must be calculated. NULL if the model is at fault or, without an error, if the monitor stopped
  * it.
  */
@@ -99,6 +115,13 @@ void instance_count_residuals(Instance *instance);
 bool binding_find(const Binding *binding, Address cell, size_t *variable);
 /* Writes x into the cells; what is read next goes into the recording, which may be NULL. */
 void binding_move(Binding *binding, const double *x, Recording *recording);
+/* Stays at the point, and gives the cells that trial's random numbers. */
+void binding_draw(Binding *binding, size_t trial);
+/* Adds the equations of the circular references, as just recorded. */
+void binding_add_ties(Binding *binding);
+/* Gives the graph what those cells hold now, from tie number `next` to the last of this trial.
+ * Returns the number after that. */
+guint binding_set_feedbacks(Binding *binding, guint next);
 /* The recording that holds the slopes which were last asked for. */
 const Recording *binding_slopes(const Binding *binding);
 /* Returns the book to its ordinary state, with the variables as they were last written. */
@@ -109,6 +132,10 @@ void binding_restore(Binding *binding);
 /* These give a number, or else whatever is there instead, with its graph node either way. */
 Value binding_cell(Binding *binding, Address cell);
 Value binding_right(Binding *binding, size_t comparison);
+/* Likewise, but for the model as a whole: in the comparison's own trial, and the mean over all. */
+Value binding_left(Binding *binding, size_t comparison);
+Value binding_limit(Binding *binding, size_t comparison);
+Value binding_objective(Binding *binding);
 /* The value of a constraint's whole right side. */
 Value binding_side(Binding *binding, size_t constraint);
 /* The cell that a comparison's right side is; a row of -1 if it is none. */
@@ -122,6 +149,11 @@ bool binding_stopped(const Binding *binding);
 char *binding_find_random(const Binding *binding);
 /* "Plan!D7 is #DIV/0!", of the fault. The caller frees it. */
 char *binding_describe_fault(const Binding *binding);
+
+/* Fills in the solution's fresh trials, for x as it was verified. */
+void binding_try_fresh_trials(Binding *binding, const double *x, const Monitor *monitor);
+/* Leaves one comparison in the solution for all the trials of each. It comes last. */
+void binding_merge_trials(Binding *binding);
 
 /* These fill in parts of a new instance, in this order. */
 bool instance_list_variables(Instance *instance, GError **error);

@@ -2,12 +2,18 @@
 #include "solver/bind/binding.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
+#include "graph/steps.h"
 #include "optim/feasibility.h"
+#include "sheet/dependencies/dependencies.h"
+#include "sheet/dependencies/precedents.h"
 
 #include <string.h>
 
 /* A variable's kind or sign adds at most a lower and an upper bound. */
 enum { IMPLIED_BOUNDS = 2 };
+/* Roughly what a solve takes for each, with its rewritten forms. */
+enum { ROW_BYTES = 600, OPERAND_BYTES = 200 };
 
 /* A bound such as 0.3 / 0.1 is meant as a whole number. */
 static double whole_if_nearly(double bound) {
@@ -172,7 +178,7 @@ static bool add_objective(Instance *instance, GError **error) {
         return true;
     }
     binding->fault_value = value_blank();
-    const Value value = binding_cell(binding, model->objective);
+    const Value value = binding_objective(binding);
     if (is_hopeless(value)) {
         g_autofree char *fault = binding_describe_fault(binding);
         return fail(error, FAILURE_CONTENT, "the objective %s, whatever the variables are", fault);
@@ -189,27 +195,124 @@ static bool add_objective(Instance *instance, GError **error) {
     return true;
 }
 
-static bool make_room(Instance *instance, GError **error) {
+static bool make_room(Instance *instance, size_t constrained, GError **error) {
     Binding *binding = instance->binding;
-    const Model *model = binding->model;
-    size_t rows = 1;
+    if (constrained > LIMIT_VARIABLES) {
+        return fail(error, FAILURE_LIMIT, "the model constrains %zu cells%s; the limit is %d",
+                    constrained, binding->trials ? " in all its trials" : "", LIMIT_VARIABLES);
+    }
+    const size_t rows = constrained + 1;
+    const size_t most = rows + IMPLIED_BOUNDS * instance->variables;
+    binding->solution->comparisons = g_renew(Comparison, binding->solution->comparisons, most);
+    binding->links = g_renew(Link, binding->links, most);
+    binding->row_comparisons = g_renew(size_t, binding->row_comparisons, rows);
+    instance->row_low = g_renew(double, instance->row_low, rows);
+    instance->row_high = g_renew(double, instance->row_high, rows);
+    return true;
+}
+
+static size_t count_constrained(const Model *model) {
+    size_t count = 0;
     for (size_t i = 0; i < model->constraints->len; i++) {
         const Constraint *constraint = model_constraint(model, i);
-        rows += constraint->right ? area_size(constraint->left) : 0;
+        count += constraint->right ? area_size(constraint->left) : 0;
     }
-    if (rows - 1 > LIMIT_VARIABLES) {
-        return fail(error, FAILURE_LIMIT, "the model constrains %zu cells; the limit is %d",
-                    rows - 1, LIMIT_VARIABLES);
+    return count;
+}
+
+/* Its FunctionFlag bits; `precedents` may be NULL. */
+static unsigned side_calls(const Binding *binding, size_t constraint, GArray *precedents) {
+    return formula_precedents(binding->book, binding->sides[constraint].formula,
+                              (Address){binding->model->sheet, 0, 0}, 1, precedents);
+}
+
+static bool check_random(const Binding *binding, GError **error) {
+    for (size_t i = 0; i < binding->model->constraints->len; i++) {
+        if (side_calls(binding, i, NULL) & FUNCTION_RANDOM) {
+            return refuse(binding, i, "with --trials, a random number must be drawn in a cell",
+                          error);
+        }
     }
-    const size_t most = rows + IMPLIED_BOUNDS * instance->variables;
-    binding->solution->comparisons = g_new(Comparison, most);
-    binding->links = g_new(Link, most);
-    binding->row_comparisons = g_new(size_t, rows);
-    binding->whole.roots = g_new0(GraphNode, rows + 1);
-    binding->at_point.roots = g_new0(GraphNode, rows + 1);
-    instance->row_low = g_new(double, rows);
-    instance->row_high = g_new(double, rows);
-    instance->row_class = g_new0(GraphClass, rows);
+    g_autofree char *source = binding_find_random(binding);
+    return source || fail(error, FAILURE_CONTENT,
+                          "--trials needs something random, but neither the objective nor any "
+                          "constraint depends on RAND, RANDBETWEEN or RANDARRAY");
+}
+
+static bool is_side_stale(const Binding *binding, size_t constraint) {
+    g_autoptr(GArray) precedents = g_array_new(false, false, sizeof(Precedent));
+    bool stale = side_calls(binding, constraint, precedents) & FUNCTION_DYNAMIC_REFERENCE;
+    for (guint i = 0; !stale && i < precedents->len; i++) {
+        const Area area = precedent_cover(g_array_index(precedents, Precedent, i), 1);
+        stale = area.sheet >= 0 && !area_is_settled(binding->book, area);
+    }
+    return stale;
+}
+
+/* The places of the first trial's comparisons that another draw makes stale. The caller frees them.
+ */
+static GArray *mark_random(Binding *binding) {
+    GArray *places = g_array_new(false, false, sizeof(size_t));
+    binding_draw(binding, 2);
+    bool stale_side = false;
+    for (size_t k = 0; k < binding->solution->comparison_count; k++) {
+        Comparison *comparison = &binding->solution->comparisons[k];
+        if (binding->links[k].element == 0) {
+            stale_side = is_side_stale(binding, (size_t)comparison->constraint);
+        }
+        if (stale_side || !area_is_settled(binding->book, area_of_cell(comparison->cell))) {
+            comparison->trial = 1;
+            g_array_append_val(places, k);
+        }
+    }
+    return places;
+}
+
+/* By what a second trial adds to the graph. */
+static bool check_memory(Binding *binding, const GArray *places, GError **error) {
+    const size_t before = binding->whole.graph->operand_count;
+    if (binding->model->has_objective) {
+        binding_cell(binding, binding->model->objective);
+    }
+    for (guint i = 0; i < places->len; i++) {
+        const size_t place = g_array_index(places, size_t, i);
+        binding_cell(binding, binding->solution->comparisons[place].cell);
+        binding_right(binding, place);
+    }
+    const size_t operands = binding->whole.graph->operand_count - before + 1;
+    g_autofree char *what = g_strdup_printf("solving over %zu trials", binding->trials);
+    return memory_check(binding->trials *
+                            (operands * OPERAND_BYTES + (size_t)places->len * ROW_BYTES),
+                        what, error);
+}
+
+/* Lists the random comparisons again for each later trial, and then starts the recording afresh. */
+static bool add_trials(Instance *instance, GError **error) {
+    Binding *binding = instance->binding;
+    Solution *solution = binding->solution;
+    g_autoptr(GArray) places = mark_random(binding);
+    const size_t count = solution->comparison_count + places->len * (binding->trials - 1);
+    if (!check_memory(binding, places, error) || !make_room(instance, count, error)) {
+        return false;
+    }
+    for (size_t trial = 2; places->len && trial <= binding->trials && !binding_stopped(binding);
+         trial++) {
+        binding_draw(binding, trial);
+        for (guint i = 0; i < places->len; i++) {
+            const size_t first = g_array_index(places, size_t, i);
+            if (!add_element(instance, (size_t)solution->comparisons[first].constraint,
+                             binding->links[first].element, error)) {
+                return false;
+            }
+            solution->comparisons[solution->comparison_count - 1].trial = trial;
+            binding->links[solution->comparison_count - 1].first = first;
+        }
+    }
+    binding->trialled = (Trialled){.count = solution->comparison_count,
+                                   .lefts = g_new(Value, count),
+                                   .rights = g_new(Value, count),
+                                   .objectives = g_new0(Term, binding->trials)};
+    binding_move(binding, instance->start, &binding->whole);
     return true;
 }
 
@@ -247,10 +350,14 @@ bool instance_list_comparisons(Instance *instance, GError **error) {
                 book_compile(binding->book, right, strlen(right), (Address){model->sheet, 0, 0});
         }
     }
-    if (!make_room(instance, error)) {
+    if ((binding->trials && !check_random(binding, error)) ||
+        !make_room(instance, count_constrained(model), error)) {
         return false;
     }
     binding_move(binding, instance->start, &binding->whole);
+    if (binding->trials) {
+        binding_draw(binding, 1);
+    }
     try_all_branches(instance);
     g_autoptr(GError) fault = NULL;
     for (size_t i = 0; !fault && i < model->constraints->len; i++) {
@@ -258,9 +365,13 @@ bool instance_list_comparisons(Instance *instance, GError **error) {
             add_constraint(instance, i, &fault);
         }
     }
-    if (!fault && add_objective(instance, &fault)) {
+    if (!fault && (!binding->trials || add_trials(instance, &fault)) &&
+        add_objective(instance, &fault)) {
         imply_bounds(instance);
     }
+    binding->whole.roots = g_new0(GraphNode, instance->rows + 1);
+    binding->at_point.roots = g_new0(GraphNode, instance->rows + 1);
+    instance->row_class = g_new0(GraphClass, instance->rows + 1);
     /* A formula that can't be calculated is the deeper cause of any error that follows from it. */
     if (!binding_check_blocked(binding, error)) {
         return false;

@@ -32,7 +32,7 @@ static bool read_model(Instance *instance, GError **error) {
 Instance *instance_new(const Model *model, Book *book, Solution *solution, Monitor *monitor,
                        GError **error) {
     g_autoptr(Instance) instance = g_new0(Instance, 1);
-    instance->seed = model->seed ^ book_settings(book).seed;
+    instance->seed = model->seed;
     Binding *binding = instance->binding = g_new(Binding, 1);
     *binding = (Binding){.book = book,
                          .model = model,
@@ -40,7 +40,8 @@ Instance *instance_new(const Model *model, Book *book, Solution *solution, Monit
                          .whole.graph = graph_new(),
                          .at_point.graph = graph_new(),
                          .ties = g_array_new(false, false, sizeof(Tie)),
-                         .monitor = monitor};
+                         .monitor = monitor,
+                         .trials = solution->trials};
     graph_want_all_branches(binding->whole.graph, true);
     if (!instance_list_variables(instance, error)) {
         return NULL;
@@ -72,6 +73,9 @@ static void binding_free(Binding *binding) {
     g_free(binding->originals);
     g_free(binding->sides);
     g_free(binding->links);
+    g_free(binding->trialled.lefts);
+    g_free(binding->trialled.rights);
+    g_free(binding->trialled.objectives);
     g_free(binding->row_comparisons);
     g_free(binding->whole.roots);
     g_free(binding->at_point.roots);
@@ -104,13 +108,12 @@ static Term term_of_value(Value value) {
 
 static Term read_row(Binding *binding, size_t row) {
     const size_t index = binding->row_comparisons[row];
-    const Address cell = binding->solution->comparisons[index].cell;
-    const Term left = term_of_value(binding_cell(binding, cell));
+    const Term left = term_of_value(binding_left(binding, index));
     if (!binding->links[index].moving) {
         return left;
     }
     Graph *graph = binding->recording ? binding->recording->graph : NULL;
-    return term_subtract(graph, left, term_of_value(binding_right(binding, index)));
+    return term_subtract(graph, left, term_of_value(binding_limit(binding, index)));
 }
 
 Term instance_root(Instance *instance, size_t index) {
@@ -121,8 +124,7 @@ Term instance_root(Instance *instance, size_t index) {
     if (index < instance->rows) {
         return read_row(binding, index);
     }
-    return instance->sense == 0 ? term_constant(0)
-                                : term_of_value(binding_cell(binding, binding->model->objective));
+    return instance->sense == 0 ? term_constant(0) : term_of_value(binding_objective(binding));
 }
 
 static double read_root(Instance *instance, size_t index) {
@@ -190,28 +192,12 @@ void instance_classify(Instance *instance) {
         (graph_wants_all_branches(binding->whole.graph) || instance->class <= GRAPH_QUADRATIC);
 }
 
-static void read_ties(Binding *binding) {
-    Graph *graph = binding->whole.graph;
-    const GArray *feedbacks = scenario_feedbacks(binding->scenario);
-    g_array_set_size(binding->ties, 0);
-    for (guint i = 0; i < feedbacks->len; i++) {
-        const Feedback feedback = g_array_index(feedbacks, Feedback, i);
-        const Value value = book_value(binding->book, feedback.cell);
-        if (value.node != feedback.node) {
-            const Term early = {graph->values[feedback.node], feedback.node};
-            const GraphNode node = term_subtract(graph, early, term_of_value(value)).node;
-            const bool sound =
-                value.kind == VALUE_NUMBER && !(graph_traits(graph, node) & NODE_MAY_ERR);
-            const Tie tie = {feedback, sound ? node : graph_opaque(graph, 0, node)};
-            g_array_append_val(binding->ties, tie);
-        }
-    }
-}
-
 bool instance_read(Instance *instance) {
     const bool has_objective = read_objective(instance, NULL);
     const bool has_rows = read_rows(instance, NULL);
-    read_ties(instance->binding);
+    if (!instance->binding->trials) {
+        binding_add_ties(instance->binding);
+    }
     instance_classify(instance);
     return has_objective && has_rows;
 }

@@ -44,13 +44,13 @@ static bool is_permutation(Permutation permutation, const double *x) {
 static bool read_cells(Binding *binding) {
     Solution *solution = binding->solution;
     if (binding->model->has_objective) {
-        solution->objective = number_or_nan(binding_cell(binding, binding->model->objective));
+        solution->objective = number_or_nan(binding_objective(binding));
     }
     for (size_t k = 0; k < solution->comparison_count; k++) {
         Comparison *comparison = &solution->comparisons[k];
-        comparison->left = number_or_nan(binding_cell(binding, comparison->cell));
+        comparison->left = number_or_nan(binding_left(binding, k));
         if (comparison->constraint >= 0) {
-            comparison->right = number_or_nan(binding_right(binding, k));
+            comparison->right = number_or_nan(binding_limit(binding, k));
         }
     }
     return binding->fault_value.kind == VALUE_BLANK;
@@ -59,6 +59,10 @@ static bool read_cells(Binding *binding) {
 /* Circular references are brought to rest first, as the workbook's own settings may stop short. */
 static bool calculate_at(Instance *instance, const double *x) {
     Binding *binding = instance->binding;
+    if (binding->trials) {
+        binding_move(binding, x, NULL);
+        return read_cells(binding);
+    }
     if (book_settings(binding->book).iterate) {
         binding_move(binding, x, NULL);
         if (!read_cells(binding)) {

@@ -69,10 +69,11 @@ static ModelComments comments_new(const SolveTask *task) {
     g_ptr_array_add(lines, g_strdup("Written by cellsolve."));
     if (instance->sense != 0) {
         g_autofree char *cell = describe_cell(instance, instance->binding->model->objective);
-        g_ptr_array_add(lines,
-                        g_strdup_printf("The objective is %s%s.",
-                                        task->inner_objective ? "best at the same point as " : "",
-                                        cell));
+        g_ptr_array_add(
+            lines,
+            g_strdup_printf("The objective is %s%s%s.",
+                            task->inner_objective ? "best at the same point as " : "",
+                            instance->binding->trials ? "the mean over the trials of " : "", cell));
     }
     if (task->translation.rewriting.has_margins) {
         g_ptr_array_add(lines, g_strdup("At a condition's threshold, either branch is allowed."));

@@ -158,6 +158,7 @@ void model_store_for_excel(Model *model, Book *book, const Solution *solution, b
     } else if (!runs) {
         model_store_engine(model, book);
     }
+    model_store_seed(model, book);
     if (!counts.boxed) {
         model_store_open_bounds(model, book);
     }

@@ -27,7 +27,9 @@ char *comparison_text(const Book *book, const Comparison *comparison, int32_t sh
     g_autofree char *right = comparison->right_cell.row < 0
                                  ? g_strdup(in_full(comparison->right).text)
                                  : cell_name(book, comparison->right_cell, sheet);
-    return g_strjoin(" ", left, relation_symbol(comparison->relation), right, NULL);
+    g_autofree char *trial =
+        comparison->trial ? g_strdup_printf("in trial %zu", comparison->trial) : NULL;
+    return g_strjoin(" ", left, relation_symbol(comparison->relation), right, trial, NULL);
 }
 
 /* The earliest node of at least this class that the roots depend on. */
@@ -160,6 +162,8 @@ static void append_hindrance(GString *out, const SolveTask *task) {
         g_autofree char *cell = node_cell(binding, obstacle);
         g_string_append_printf(out, "; %s in %s can't be rewritten",
                                graph_origin(binding->whole.graph, obstacle).operation, cell);
+    } else if (binding->trials && task->formulation && !obstacle && !task->translation.smooth) {
+        g_string_append(out, "; with so many trials, no proof was sought");
     } else if (rewriting->unbounded) {
         g_autofree char *cell = node_cell(binding, rewriting->unbounded);
         g_string_append_printf(out, "; a proof needs %s bound on %s",

@@ -45,6 +45,13 @@ static json_t *comparison_object(const Book *book, const Comparison *comparison)
     json_object_set_new(object, "label", json_string(label));
     json_object_set_new(object, "relation", json_string(relation_symbol(comparison->relation)));
     json_object_set_new(object, "limit", json_of_number(comparison->right));
+    if (comparison->trial) {
+        json_object_set_new(object, "trial", json_integer((json_int_t)comparison->trial));
+    }
+    if (comparison->trial && !comparison->conflicts) {
+        json_object_set_new(object, "fresh_failures",
+                            json_integer((json_int_t)comparison->fresh_failures));
+    }
     if (!comparison->conflicts) {
         json_object_set_new(object, "value", json_of_number(comparison->left));
         json_object_set_new(object, "binding", json_boolean(comparison->binding));
@@ -57,7 +64,7 @@ static json_t *comparison_list(const Book *book, const Solution *solution, bool 
     json_t *list = json_array();
     for (size_t k = 0; k < solution->comparison_count; k++) {
         const Comparison *comparison = &solution->comparisons[k];
-        if (conflicts ? comparison->conflicts : !comparison->is_bound) {
+        if (conflicts ? comparison->conflicts : !comparison->is_bound || comparison->trial) {
             json_array_append_new(list, comparison_object(book, comparison));
         }
     }
@@ -74,6 +81,16 @@ static json_t *attempt_list(const Solution *solution) {
                                               attempt->seconds));
     }
     return list;
+}
+
+static json_t *fresh_object(const Model *model, const FreshTrials *fresh) {
+    const double known = model->has_objective ? 1 : NAN;
+    return json_pack("{sI so so so sI sI}", "trials", (json_int_t)fresh->trials, "mean",
+                     json_of_number(known * fresh->objective.mean), "sd",
+                     json_of_number(known * fresh->objective.deviation), "standard_error",
+                     json_of_number(known * fresh->objective.standard_error), "errors",
+                     (json_int_t)(fresh->trials - fresh->objective.count), "failures",
+                     (json_int_t)fresh->failures);
 }
 
 void report_solution_results(Report *report, const Book *book, const Model *model,
@@ -94,6 +111,12 @@ void report_solution_results(Report *report, const Book *book, const Model *mode
     report_set_number(report, "bound", solution->bound);
     report_set_number(report, "gap", solution->gap);
     report_set_number(report, "max_violation", solution->max_violation);
+    if (solution->trials) {
+        report_set_number(report, "trials", (double)solution->trials);
+    }
+    if (solution->fresh.trials) {
+        report_set_json(report, "fresh", fresh_object(model, &solution->fresh));
+    }
     report_set_number(report, "extract_seconds", solution->extract_seconds);
     report_set_number(report, "solve_seconds", solution->solve_seconds);
     report_set_json(report, "variables", found ? by_cell(book, solution, value_of) : json_object());

@@ -19,7 +19,7 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static char *short_label(const Book *book, Address cell) {
+char *short_label(const Book *book, Address cell) {
     g_autofree char *label = book_label(book, cell);
     GString *text = g_string_new(NULL);
     append_printable(text, label);
@@ -58,13 +58,44 @@ static void add_headline(const Summary *summary) {
     g_autofree char *label = short_label(summary->book, summary->model->objective);
     report_line(summary->report, "Status     %s: %s", status,
                 verdict_of(summary->model, solution->outcome));
-    report_line(summary->report, "Objective  %s = %s%s%s%s", cell,
-                in_full(solution->objective).text, *label ? "  (" : "", label, *label ? ")" : "");
+    report_line(summary->report, "Objective  %s%s = %s%s%s%s", solution->trials ? "mean of " : "",
+                cell, in_full(solution->objective).text, *label ? "  (" : "", label,
+                *label ? ")" : "");
     if (solution->outcome == OUTCOME_FEASIBLE && isfinite(solution->bound)) {
         report_line(summary->report, "Bound      %s, a gap of %s%%", in_full(solution->bound).text,
                     brief_digits(100 * solution->gap,
                                  solution->gap < 0.995 ? SHORT_DIGITS : 2 * SHORT_DIGITS)
                         .text);
+    }
+}
+
+static void add_trials(const Summary *summary) {
+    const Solution *solution = summary->solution;
+    const FreshTrials *fresh = &solution->fresh;
+    report_line(summary->report, "Trials     %zu fixed draw%s; the status holds for those",
+                solution->trials, plural(solution->trials));
+    if (fresh->trials && summary->model->has_objective) {
+        report_line(summary->report,
+                    "Fresh      a mean of %s in %zu other trials, with a standard error of %s",
+                    brief(fresh->objective.mean).text, fresh->trials,
+                    brief_digits(fresh->objective.standard_error, SHORT_DIGITS).text);
+    }
+    bool constrained = false;
+    for (size_t k = 0; k < solution->comparison_count; k++) {
+        constrained |= solution->comparisons[k].trial > 0;
+    }
+    if (fresh->trials && constrained) {
+        report_line(
+            summary->report, "Risk       a constraint fails in %zu of %zu other trials (%s%%)",
+            fresh->failures, fresh->trials,
+            brief_digits(100.0 * (double)fresh->failures / (double)fresh->trials, SHORT_DIGITS + 1)
+                .text);
+    }
+    if (fresh->objective.count < fresh->trials) {
+        report_note(summary->report,
+                    "the objective is no number in %zu of the %zu fresh trials, which their mean "
+                    "leaves out",
+                    fresh->trials - fresh->objective.count, fresh->trials);
     }
 }
 
@@ -154,6 +185,9 @@ void report_solution_summary(Report *report, const Book *book, const Model *mode
     const Summary summary = {report, book, model, solution,
                              !isnan(solution->variables[0].reduced_cost)};
     add_headline(&summary);
+    if (solution->trials && solution->class != CLASS_UNKNOWN) {
+        add_trials(&summary);
+    }
     add_method(&summary);
     if (outcome_has_point(solution->outcome)) {
         add_variables(&summary);
@@ -162,7 +196,7 @@ void report_solution_summary(Report *report, const Book *book, const Model *mode
     if (solution->random) {
         report_note(report,
                     "%s draws random numbers, as RAND does; the result holds for this one draw "
-                    "only, and proves nothing",
+                    "only, and proves nothing; --trials solves for many",
                     solution->random);
     }
 }

@@ -12,4 +12,7 @@ void report_solution_results(Report *report, const Book *book, const Model *mode
 void report_solution_summary(Report *report, const Book *book, const Model *model,
                              const Solution *solution);
 
+/* What the workbook calls a cell, cut to fit a terminal. The caller frees it. */
+char *short_label(const Book *book, Address cell);
+
 #endif

@@ -10,7 +10,6 @@
 #include "solver/rewrite/row_scales.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Calculating a node costs as much as this many additions in a sum. */
 static const double NODE_COST = 3, OPERAND_COST = 0.5;
@@ -228,18 +227,18 @@ static void search_once(Search *search, Answer *answer) {
     }
 }
 
-static Search search_new(const SolveTask *task, Arena *arena, const double *start, Answer *answer) {
+static Search search_new(const SolveTask *task, Arena *arena) {
     Instance *instance = task->instance;
     const Graph *graph = instance->binding->whole.graph;
     const double cost =
         NODE_COST * (double)graph->count + OPERAND_COST * (double)graph->operand_count;
-    memmove(answer->x, start, instance->variables * sizeof *answer->x);
     return (Search){instance, task->monitor, row_scales_new(instance, arena), .cost = cost};
 }
 
 void method_goal_seek(SolveTask *task, Effort effort G_GNUC_UNUSED, Answer *answer) {
     g_auto(Arena) arena = {0};
-    Search search = search_new(task, &arena, task->instance->start, answer);
+    Search search = search_new(task, &arena);
+    vector_copy(answer->x, task->instance->start, task->instance->variables);
     answer->method = "goal seek";
     seek_goal(&search, answer);
 }
@@ -277,14 +276,12 @@ static bool settle_order(Search *search, const SolveTask *task, Answer *answer) 
     return false;
 }
 
+/* Starts from the answer's point. */
 static void run(const SolveTask *task, SearchKind kind, Effort effort, Answer *answer) {
     Instance *instance = task->instance;
     Monitor *monitor = task->monitor;
     g_auto(Arena) arena = {0};
-    const double *start = kind == SEARCH_ONE_DESCENT             ? answer->x
-                          : kind > SEARCH_DESCENTS && task->best ? task->best
-                                                                 : instance->start;
-    Search search = search_new(task, &arena, start, answer);
+    Search search = search_new(task, &arena);
     const Binding *binding = instance->binding;
     g_autoptr(PartialReplay) replay = NULL;
     if (kind > SEARCH_DESCENTS && binding->replayable) {
@@ -322,7 +319,13 @@ void method_finish(SolveTask *task, Answer *answer) {
     run(task, SEARCH_ONE_DESCENT, EFFORT_FULL, answer);
 }
 
+static void start_from_best(const SolveTask *task, Answer *answer) {
+    vector_copy(answer->x, task->best ? task->best : task->instance->start,
+                task->instance->variables);
+}
+
 void method_search(SolveTask *task, Effort effort, Answer *answer) {
+    start_from_best(task, answer);
     run(task, SEARCH_GLOBAL, effort, answer);
 }
 
@@ -335,5 +338,6 @@ void method_exhaust(SolveTask *task, Effort effort, Answer *answer) {
             return;
         }
     }
+    start_from_best(task, answer);
     run(task, SEARCH_EXHAUSTIVE, effort, answer);
 }

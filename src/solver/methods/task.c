@@ -1,6 +1,13 @@
 #include "solver/methods/task.h"
 
+#include "graph/forms.h"
+#include "graph/steps.h"
 #include "solver/bind/binding.h"
+#include "solver/rewrite/hinges.h"
+
+/* With more integers than this, from the same few formulas in every trial, branching proves nothing
+ * and only takes the time that a search needs. */
+enum { MOST_TRIAL_INTEGERS = 1000 };
 
 static unsigned traits_of(const SolveTask *task) {
     const Instance *instance = task->instance;
@@ -65,6 +72,35 @@ static bool translate_inner(SolveTask *task) {
     return true;
 }
 
+static size_t count_jumps(const Formulation *formulation) {
+    const Graph *graph = formulation->graph;
+    g_autofree bool *needed = graph_needed(graph, formulation->rows + 1, formulation->roots);
+    size_t count = 0;
+    for (GraphNode node = 1; node < graph->count; node++) {
+        const StepKind kind = graph_kind(graph, node);
+        count += needed[node] && (kind == STEP_CHOICE || kind == STEP_COMPARISON ||
+                                  kind == STEP_WHOLE || kind == STEP_TABLE);
+    }
+    return count;
+}
+
+static void translate_trials(SolveTask *task) {
+    const bool forced = task->settings.export_path ||
+                        (task->settings.method && !g_str_equal(task->settings.method, "search"));
+    if (task->instance->class >= GRAPH_KINKED) {
+        formulation_merge_hinges(task->formulation);
+    }
+    if (!forced && count_jumps(task->formulation) > MOST_TRIAL_INTEGERS) {
+        return;
+    }
+    task->translation = translation_new(task->formulation, INFINITY, task->monitor);
+    const Formulation *smooth = task->translation.smooth;
+    if (!forced && smooth &&
+        formulation_integers(smooth) > task->instance->integer_count + MOST_TRIAL_INTEGERS) {
+        translation_clear(&task->translation);
+    }
+}
+
 static void translate(SolveTask *task) {
     task->formulation = formulation_new(task->instance, GRAPH_OPAQUE);
     if (formulation_traits(task->formulation) & NODE_FROZEN) {
@@ -73,7 +109,12 @@ static void translate(SolveTask *task) {
     }
     task->inner_objective =
         task->instance->objective_class >= GRAPH_SMOOTH && translate_inner(task);
-    if (!task->inner_objective) {
+    if (task->inner_objective) {
+        return;
+    }
+    if (task->instance->binding->trials) {
+        translate_trials(task);
+    } else {
         task->translation = translation_new(task->formulation, INFINITY, task->monitor);
     }
 }

@@ -38,6 +38,7 @@ typedef struct Model {
     bool ignore_integers;
     Engine engine;
     uint64_t seed;
+    bool seed_given;         /* as an option */
     bool overwrite_formulas; /* in variable cells; this is not stored */
 } Model;
 
@@ -73,6 +74,8 @@ Model *model_read(Book *book, int32_t sheet, GError **error);
 void model_store(const Model *model, Book *book);
 /* Defines only the names that choose the engine. */
 void model_store_engine(const Model *model, Book *book);
+/* Defines only the seed's name, if one was given. */
+void model_store_seed(const Model *model, Book *book);
 /* Lets the engine run although a variable lacks a bound, if it would insist on them. */
 void model_store_open_bounds(const Model *model, Book *book);
 

@@ -117,6 +117,13 @@ Model *model_from_options(Book *book, const Options *options, bool *amended, GEr
     if (!model || !amend(model, book, options, fresh, error)) {
         return NULL;
     }
+    int64_t seed = -1;
+    if (!options_integer(options, "seed", 0, INT64_MAX, &seed, error)) {
+        return NULL;
+    }
+    /* Excel's seeds have 32 bits, and so do those of the searches. */
+    model->seed_given = seed >= 0;
+    model->seed = model->seed_given ? (uint32_t)seed : model->seed;
     if (amended) {
         *amended = varied || count_goals(options) || options_has(options, "such-that") ||
                    options_flag(options, "allow-negative");

@@ -106,6 +106,12 @@ void model_store(const Model *model, Book *book) {
     }
 }
 
+void model_store_seed(const Model *model, Book *book) {
+    if (model->seed_given) {
+        store_number(book, model->sheet, "solver_rsd", (double)model->seed);
+    }
+}
+
 void model_store_open_bounds(const Model *model, Book *book) {
     const int32_t sheet = model->sheet;
     const bool samples = model->engine == ENGINE_EVOLUTIONARY ||

@@ -181,6 +181,9 @@ bool attempt_methods(SolveTask *task, Answer *best, GError **error) {
     if (task->settings.method && !method_check_name(task->settings.method, task, error)) {
         return false;
     }
+    if (task->traits & TASK_QUADRATIC && !qp_check_memory(&task->translation.program->qp, error)) {
+        return false;
+    }
     if (attempts.outer) {
         attempts.monitor = (Monitor){relay_progress, &attempts, attempts.outer->deadline,
                                      .cancelled = attempts.outer->cancelled};

@@ -1,6 +1,7 @@
 /* Reads a model, has it solved, and puts the answer in terms of the cells. */
 #include "solver/solve/solve.h"
 
+#include "base/system/limits.h"
 #include "graph/forms.h"
 #include "sheet/recalc/calculate.h"
 #include "solver/bind/binding.h"
@@ -42,6 +43,9 @@ static void accept_point(const SolveTask *task, const Answer *answer) {
         solution->bound = proved ? solution->objective : instance->sense * answer->bound;
         solution->gap = relative_gap(solution->objective, solution->bound);
     }
+    if (solution->trials && task->settings.flags & SOLVE_TRY_FRESH) {
+        binding_try_fresh_trials(instance->binding, answer->x, task->monitor);
+    }
     binding_release(instance->binding);
 }
 
@@ -79,7 +83,7 @@ static void solve_instance(Instance *instance, SolveSettings settings, Monitor *
         return;
     }
     solution->has_integers = instance->integer_count > 0;
-    solution->random = binding_find_random(instance->binding);
+    solution->random = solution->trials ? NULL : binding_find_random(instance->binding);
     solution->outcome = final_outcome(instance, answer.outcome);
     solution->method = answer.method;
     solution->reason = reason_for_class(&task);
@@ -94,6 +98,7 @@ static void solve_instance(Instance *instance, SolveSettings settings, Monitor *
     } else {
         explain_failure(&task, &answer);
     }
+    binding_merge_trials(instance->binding);
 }
 
 static void explain_unread(Solution *solution) {
@@ -108,17 +113,19 @@ Solution *model_solve(const Model *model, Book *book, SolveSettings settings, Mo
                       GError **error) {
     book_calculate(book, NULL);
     const int64_t began = g_get_monotonic_time();
-    const Value original =
-        model->has_objective ? book_value(book, model->objective) : value_blank();
+    const Value original = model->has_objective && !settings.trials
+                               ? book_value(book, model->objective)
+                               : value_blank();
     g_autoptr(Solution) solution = g_new(Solution, 1);
     *solution =
         (Solution){.original_objective = original.kind == VALUE_NUMBER ? original.number : NAN,
                    .objective = NAN,
                    .bound = NAN,
                    .gap = NAN,
-                   .max_violation = NAN};
+                   .max_violation = NAN,
+                   .trials = settings.trials};
     g_autoptr(GError) fault = NULL;
-    if (!settings.own_method ||
+    if (!settings.own_method || settings.trials ||
         !settings.own_method(model, book, &settings, monitor, solution, &fault)) {
         Instance *instance = instance_new(model, book, solution, monitor, &fault);
         solution->extract_seconds = seconds_since(began);
@@ -141,6 +148,11 @@ Solution *model_solve(const Model *model, Book *book, SolveSettings settings, Mo
 bool settings_from_options(const Options *options, SolveSettings *settings, GError **error) {
     settings->method = options_text(options, "method");
     settings->export_path = options_text(options, "export");
+    int64_t trials = 0;
+    if (!options_integer(options, "trials", 1, LIMIT_TRIALS, &trials, error)) {
+        return false;
+    }
+    settings->trials = (size_t)trials;
     return (!settings->export_path || export_check_path(settings->export_path, error)) &&
            options_positive(options, "time-limit", &settings->seconds, error) &&
            options_number(options, "gap", &settings->gap, error) &&

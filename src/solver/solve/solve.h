@@ -13,7 +13,8 @@
  * NULL, with an error, if the model is at fault. Having no answer is an outcome and no failure. */
 Solution *model_solve(const Model *model, Book *book, SolveSettings settings, Monitor *monitor,
                       GError **error);
-/* Reads "method", "gap", "export" and "time-limit". The settings borrow from the options. */
+/* Reads "method", "gap", "trials", "export" and "time-limit". The settings borrow from the options.
+ */
 bool settings_from_options(const Options *options, SolveSettings *settings, GError **error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "functions/registry.h"
 #include "support/books.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 /* Problems with known answers, written with terms so that the graph gives their derivatives. */
 #include "graph/graph.h"
 #include "optim/linalg/vector.h"
-#include "optim/nlp/nlp.h"
+#include "optim/search/search_plan.h"
 #include "support/test.h"
 
 enum { MOST_VARIABLES = 300, MOST_OUTPUTS = 16 };
@@ -22,6 +22,10 @@ typedef struct Trial {
     double row_multipliers[MOST_OUTPUTS], bound_multipliers[MOST_VARIABLES];
     NlpResult result;
 } Trial;
+
+static void search(const Nlp *problem, Monitor *monitor, NlpResult *result) {
+    search_by_plan(problem, (SearchPlan){0}, monitor, result);
+}
 
 static bool record(Trial *trial, const double *x, bool tracked) {
     const Nlp *problem = &trial->problem;
@@ -171,14 +175,14 @@ TEST(rows_that_contradict_give_no_point) {
 
 TEST_EACH(an_endless_fall_is_called_diverged, 2) {
     g_autoptr(Trial) trial = trial_new(sum_and_circle, 2, -INFINITY, INFINITY);
-    (_i ? nlp_search : nlp_solve)(&trial->problem, NULL, &trial->result);
+    (_i ? search : nlp_solve)(&trial->problem, NULL, &trial->result);
     ck_assert_int_eq(trial->result.outcome, OUTCOME_DIVERGED);
 }
 
 TEST_EACH(a_cancelled_run_keeps_its_start, 2) {
     g_autoptr(Trial) trial = trial_new(sum_and_circle, 2, -9, 9);
     Monitor monitor = {.cancelled = true};
-    (_i ? nlp_search : nlp_solve)(&trial->problem, &monitor, &trial->result);
+    (_i ? search : nlp_solve)(&trial->problem, &monitor, &trial->result);
     assert_answer(trial, OUTCOME_FEASIBLE, 0);
 }
 
@@ -189,7 +193,7 @@ TEST(few_whole_points_are_all_tried) {
     nlp_solve(&trial->problem, NULL, &trial->result);
     assert_answer(trial, OUTCOME_OPTIMAL, -11);
     trial->row_low[0] = trial->row_high[0] = 7;
-    nlp_search(&trial->problem, NULL, &trial->result);
+    search(&trial->problem, NULL, &trial->result);
     ck_assert_int_eq(trial->result.outcome, OUTCOME_INFEASIBLE);
 }
 
@@ -270,7 +274,7 @@ TEST_EACH(the_lowest_of_many_minima_is_found, 4) {
     g_autoptr(Trial) trial = trial_new(dimples, 2, -4, 5);
     trial->x[0] = trial->x[1] = 4;
     trial->problem.seed = (uint64_t)_i;
-    (_i % 2 ? nlp_search : nlp_solve)(&trial->problem, NULL, &trial->result);
+    (_i % 2 ? search : nlp_solve)(&trial->problem, NULL, &trial->result);
     assert_answer(trial, _i % 2 ? OUTCOME_FEASIBLE : OUTCOME_LOCAL, 0);
 }
 
@@ -292,7 +296,7 @@ TEST_EACH(a_search_keeps_equations_and_exact_zeros, 6) {
     if (_i % 2) {
         make_whole(trial);
     }
-    nlp_search(&trial->problem, NULL, &trial->result);
+    search(&trial->problem, NULL, &trial->result);
     assert_answer(trial, OUTCOME_FEASIBLE, 430);
     static const double WANTED[] = {0, 0, 70, 0, 30, 0};
     for (size_t j = 0; j < G_N_ELEMENTS(WANTED); j++) {
@@ -318,7 +322,7 @@ TEST_EACH(a_tour_is_found_and_found_again_alike, 3) {
         make_whole(trial);
         trial->problem.permutation = ONE_GROUP;
         trial->problem.seed = (uint64_t)_i;
-        nlp_search(&trial->problem, NULL, &trial->result);
+        search(&trial->problem, NULL, &trial->result);
         assert_answer(trial, OUTCOME_FEASIBLE, 2 * CITIES * sin(G_PI / CITIES));
         vector_copy(found[k], trial->x, CITIES);
     }

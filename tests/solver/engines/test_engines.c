@@ -110,7 +110,7 @@ TEST_EACH(a_faulty_highs_or_ipopt_claims_nothing, 2 * G_N_ELEMENTS(FAULTS)) {
 TEST_EACH(the_built_in_methods_follow_an_engine_that_fails, 4) {
     const EngineKind engine = _i % 2 ? ENGINE_IPOPT : ENGINE_HIGHS;
     mock(engine, NULL, _i < 2 ? "kill -SEGV $$" : "exec sleep 1000");
-    g_auto(SolverCase) plan = large_case(engine, "time-limit 500");
+    G_GNUC_UNUSED g_auto(SolverCase) plan = large_case(engine, "time-limit 500");
     ck_assert(scratch_exists("ran"));
 }
 
