@@ -35,7 +35,7 @@ static size_t less(size_t amount, size_t part) {
     return amount > part ? amount - part : 0;
 }
 
-static size_t left_under_limit(int resource, const char *key_of_use) {
+static size_t left_under_limit(unsigned resource, const char *key_of_use) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
         return SIZE_MAX;
