@@ -95,6 +95,16 @@ class Jobs(InScratch):
         self.assertEqual({value for case in moved.cases for value in case["values"].values()}, {1, 2, 3})
         self.assertIsNotNone(moved.book)
 
+    def test_a_simulation_and_a_diff(self) -> None:
+        book = doubling()
+        book["A1"] = Formula("=RAND()")
+        drawn = book.simulate(get="B1", trials=4000, percentiles=[2.5, 50], seed=1, output=True)
+        self.assertAlmostEqual(drawn.outputs["B1"]["mean"], 1, delta=0.05)
+        self.assertEqual(list(drawn.outputs["B1"]["percentiles"]), ["2.5", "50"])
+        self.assertIsNotNone(drawn.book)
+        changed = cellsolve.diff(doubling().to_bytes(), book)
+        self.assertEqual((changed.verdict, changed.differences[0]["cell"]), ("findings", "Sheet1!A1"))
+
     def test_tables_in_memory_are_loaded(self) -> None:
         book = cellsolve.Book()
         book.calc(load={"A1:A3": [1, None, 3], "B1:C2": [["=1+1", True], ["007", 2.5]]}, set={"A1": 9})
