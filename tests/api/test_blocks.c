@@ -282,3 +282,11 @@ TEST(a_cancelled_calculation_goes_on_at_the_next_call) {
     ck_assert_str_eq(cellsolve_get_text(book, "A100000", NULL), "99999");
     cellsolve_book_free(book);
 }
+
+TEST(a_few_slow_formulas_can_be_cancelled) {
+    CellsolveBook *book = cellsolve_book_new();
+    ck_assert(cellsolve_set(book, "A1:A1000", "=SUM(SQRT(SEQUENCE(300000,1,ROW())))", NULL));
+    cellsolve_book_watch(book, cancel, NULL);
+    ck_assert(!cellsolve_calculate(book, NULL));
+    cellsolve_book_free(book);
+}

@@ -37,6 +37,7 @@ bool book_calculate(Book *book, Monitor *monitor) {
         sheets[i] = (Area){i, 0, 0, LIMIT_ROWS - 1, LIMIT_COLUMNS - 1};
     }
     scheduler->monitor = monitor;
+    scheduler->timed_from = 0;
     book_spread_edits(book);
     scheduler->settles_all = true;
     book_calculate_fills(book);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <time.h>
 
-enum { EVALUATIONS_BETWEEN_REPORTS = 1024 };
+enum { EVALUATIONS_BETWEEN_REPORTS = 1024, EVALUATIONS_BETWEEN_TIMINGS = 16 };
 
 typedef struct Frame {
     Area area;   /* the columns that are left to settle, or the one cell that is waiting */
@@ -69,12 +69,22 @@ static inline void set_state(Book *book, Address at, Slot slot, CellState state)
     }
 }
 
+/* A few slow formulas mustn't put off Ctrl-C or a time limit. */
+static bool is_slow(Scheduler *scheduler) {
+    enum { SLOW_MICROSECONDS = 100000 };
+    const int64_t now = g_get_monotonic_time();
+    scheduler->timed_from = scheduler->timed_from ? scheduler->timed_from : now;
+    return now - scheduler->timed_from > SLOW_MICROSECONDS;
+}
+
 void scheduler_count(Book *book, uint64_t evaluations) {
     Scheduler *scheduler = scheduler_of(book);
-    const bool due = scheduler->evaluations % EVALUATIONS_BETWEEN_REPORTS + evaluations >=
-                     EVALUATIONS_BETWEEN_REPORTS;
+    const uint64_t before = scheduler->evaluations;
     scheduler->evaluations += evaluations;
-    if (due && scheduler->monitor) {
+    if (scheduler->monitor &&
+        before % EVALUATIONS_BETWEEN_TIMINGS + evaluations >= EVALUATIONS_BETWEEN_TIMINGS &&
+        (before % EVALUATIONS_BETWEEN_REPORTS + evaluations >= EVALUATIONS_BETWEEN_REPORTS ||
+         is_slow(scheduler))) {
         scheduler->stopped =
             !monitor_report(scheduler->monitor, (Progress){"calculating", NAN, NAN, NAN});
     }

@@ -20,6 +20,7 @@ typedef struct Scheduler {
     guint optional_frames; /* how many of them are optional areas that have been begun */
     Workspace workspaces[MOST_WORKERS]; /* all but the first are made when they are needed */
     Monitor *monitor;
+    int64_t timed_from; /* when this calculation first read the clock, or 0 */
     bool stopped;
     bool settles_all; /* the whole workbook is being calculated */
 
