@@ -48,7 +48,7 @@ typedef uint32_t GraphNode;
 
 typedef struct Array Array;
 typedef struct Lambda Lambda;
-typedef struct Query Query;
+typedef struct ArrayQuery ArrayQuery;
 
 typedef struct Reference {
     int32_t count;      /* more than one for a union or a 3-D reference */
@@ -67,7 +67,7 @@ typedef struct Value {
         const Array *array;
         const Reference *reference;
         const Lambda *lambda;
-        const Query *query;
+        const ArrayQuery *query;
     };
 } Value;
 

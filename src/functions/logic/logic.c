@@ -2,37 +2,65 @@
 #include "base/value/coerce.h"
 #include "functions/call.h"
 #include "functions/grid.h"
+#include "functions/index/fold.h"
 #include "functions/registry.h"
 #include "functions/rules.h"
 
 typedef enum Connective { ALL, ANY, ODD } Connective;
 
-static Value connect(const Call *call) {
-    int64_t truths = 0;
-    int64_t seen = 0;
-    for (int32_t i = 0; i < call->count; i++) {
-        seen += call->arguments[i].kind == VALUE_MISSING;
-        Scan scan = scan_of(call->host, call->arguments[i]);
-        for (const Value *item; (item = scan_next(&scan));) {
-            const Value truth = coerce_boolean_in(*item, call->host->conventions);
-            if (item->kind == VALUE_ERROR) {
-                return *item;
-            }
-            /* Text counts only if it is typed in and reads TRUE or FALSE. */
-            if (item->kind != VALUE_TEXT ||
-                (truth.kind == VALUE_BOOLEAN && value_is_scalar(call->arguments[i]))) {
-                truths += truth.boolean;
-                seen++;
-            }
+typedef struct TruthCount {
+    int64_t truths, seen;
+    Value error; /* the first one met, or a blank */
+} TruthCount;
+
+static void count_truths(Host *host, TruthCount *count, Value argument) {
+    Scan scan = scan_of(host, argument);
+    for (const Value *item; count->error.kind != VALUE_ERROR && (item = scan_next(&scan));) {
+        const Value truth = coerce_boolean_in(*item, host->conventions);
+        /* Text counts only if it is typed in and reads TRUE or FALSE. */
+        if (item->kind == VALUE_ERROR) {
+            count->error = *item;
+        } else if (item->kind != VALUE_TEXT ||
+                   (truth.kind == VALUE_BOOLEAN && value_is_scalar(argument))) {
+            count->truths += truth.boolean;
+            count->seen++;
         }
     }
-    if (!seen) {
-        return value_error(ERROR_VALUE);
+}
+
+static void add_truths(const Fold *fold, void *count, const Area *areas) {
+    count_truths(fold->host, count, value_area(fold->host->arena, areas[0]));
+}
+
+static void merge_truths(const Fold *fold G_GNUC_UNUSED, void *summary, const void *part) {
+    TruthCount *count = summary;
+    const TruthCount *next = part;
+    *count = (TruthCount){count->truths + next->truths, count->seen + next->seen,
+                          count->error.kind == VALUE_ERROR ? count->error : next->error};
+}
+
+static const TruthCount NO_TRUTHS = {0};
+static const FoldKind TRUTHS = {FOLD_MEMO, sizeof(TruthCount), &NO_TRUTHS, add_truths,
+                                merge_truths};
+
+static Value connect(const Call *call) {
+    TruthCount count = NO_TRUTHS;
+    for (int32_t i = 0; i < call->count && count.error.kind != VALUE_ERROR; i++) {
+        Fold fold = {.host = call->host, .kind = &TRUTHS};
+        count.seen += call->arguments[i].kind == VALUE_MISSING;
+        if (fold_takes(&fold, call->arguments + i, 1)) {
+            fold_areas(&fold, &count);
+        } else {
+            count_truths(call->host, &count, call->arguments[i]);
+        }
+    }
+    if (count.error.kind == VALUE_ERROR || !count.seen) {
+        return count.error.kind == VALUE_ERROR ? count.error : value_error(ERROR_VALUE);
     }
     const Connective connective = (Connective)call->function->variant;
-    return value_boolean(connective == ALL   ? truths == seen
-                         : connective == ANY ? truths > 0
-                                             : truths % 2 == 1);
+    return value_boolean(connective == ALL   ? count.truths == count.seen
+                         : connective == ANY ? count.truths > 0
+                                             : count.truths % 2 == 1);
 }
 
 typedef struct LogicInputs {

@@ -65,7 +65,7 @@ typedef struct Evaluator {
     const Node *tested_node;
     Value tested;
     /* The query whose array was last made, until a lambda returns and may take that along. */
-    const Query *resolved;
+    const ArrayQuery *resolved;
     const Array *resolved_array;
     /* Why the formula can't be calculated; the cause is NULL if it can. Sets host.waiting too, so
      * that nothing more is done. */
@@ -107,7 +107,8 @@ Value evaluate_function(Evaluator *evaluator, const Call *call);
 Value evaluator_draw(Host *host);
 Value evaluate_child(Evaluator *evaluator, const Node *call, int32_t index, bool array_mode);
 
-/* reuse.c: drops the kept values, always or if they are out of date. Not during an evaluation. */
+/* reuse.c: drops the kept values and the queries, or what is out of date. Not during an evaluation.
+ */
 void reuse_forget(Workspace *workspace);
 void reuse_check(Workspace *workspace, uint64_t clock);
 /* For a node that repeats. */
@@ -159,8 +160,6 @@ Value apply_lambda(Host *host, Value lambda, const Value *arguments, int32_t cou
 
 /* queries.c: the calls of sheet/query/query.h, for an evaluator. */
 QueryContext evaluator_queries(Evaluator *evaluator);
-/* Not during an evaluation. */
-void queries_forget(Workspace *workspace);
 /* Whether queries may serve the evaluator. */
 bool evaluator_defers(const Evaluator *evaluator);
 /* As value_operand, but a query stays one, and a large range may become one. */

@@ -318,7 +318,7 @@ void evaluator_start(Evaluator *evaluator, Book *book, Area caller, bool array_f
         reuse_check(workspace, dependencies_of(book)->clock);
     }
     if (workspace->queries && query_store_is_full(workspace->queries, book)) {
-        queries_forget(workspace);
+        reuse_forget(workspace);
     }
     workspace->wanted->len = 0;
     workspace->optional->len = 0;

@@ -22,12 +22,6 @@ QueryContext evaluator_queries(Evaluator *evaluator) {
                           call_in_evaluator,  hold_for_store};
 }
 
-void queries_forget(Workspace *workspace) {
-    g_clear_pointer(&workspace->queries, query_store_free);
-    /* This lets go of the store's arrays too. */
-    reuse_forget(workspace);
-}
-
 bool evaluator_defers(const Evaluator *evaluator) {
     return !evaluator->guesses && !evaluation_of(evaluator->book)->without_queries;
 }

@@ -28,18 +28,26 @@ static gboolean kept_equal(gconstpointer a, gconstpointer b) {
            x->region == y->region;
 }
 
-void reuse_forget(Workspace *workspace) {
-    if (workspace->queries && query_store_borrows(workspace->queries)) {
-        queries_forget(workspace);
-    }
+static void forget_kept(Workspace *workspace) {
     g_clear_pointer(&workspace->kept, g_hash_table_unref);
     g_clear_pointer(&workspace->array_memos, g_hash_table_unref);
     arena_clear(&workspace->kept_arena);
 }
 
+void reuse_forget(Workspace *workspace) {
+    g_clear_pointer(&workspace->queries, query_store_free);
+    forget_kept(workspace);
+}
+
 void reuse_check(Workspace *workspace, uint64_t clock) {
-    if (workspace->kept_at != clock || workspace->kept_arena.held > MOST_KEPT_BYTES) {
+    if (workspace->kept_at == clock && workspace->kept_arena.held <= MOST_KEPT_BYTES) {
+        return;
+    }
+    /* Queries follow edits by themselves. */
+    if (workspace->queries && query_store_borrows(workspace->queries)) {
         reuse_forget(workspace);
+    } else {
+        forget_kept(workspace);
     }
 }
 

@@ -152,7 +152,7 @@ static void visit(QueryParts *parts, QueryNode *node) {
     }
 }
 
-void parts_find(QueryParts *parts, const QueryContext *context, Query query) {
+void parts_find(QueryParts *parts, const QueryContext *context, ArrayQuery query) {
     parts->context = context;
     parts->query = query;
     parts->condition_count = parts->kept_count = 0;

@@ -19,7 +19,7 @@ typedef struct QueryCondition {
 
 typedef struct QueryParts {
     const QueryContext *context;
-    Query query;
+    ArrayQuery query;
     QueryCondition conditions[MOST_CONDITIONS];
     int32_t condition_count;
     const QueryNode *kept[2 * MOST_QUERY_NODES]; /* the outermost nodes whose elements are kept */
@@ -27,7 +27,7 @@ typedef struct QueryParts {
 } QueryParts;
 
 /* Also keeps the elements that have come to be worth it. */
-void parts_find(QueryParts *parts, const QueryContext *context, Query query);
+void parts_find(QueryParts *parts, const QueryContext *context, ArrayQuery query);
 
 /* Odd lines hold an error, or one of a few texts among other values. Appends those of all the kept
  * nodes, two lists for each at most, and returns how many lists that makes. */

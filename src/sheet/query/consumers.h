@@ -13,7 +13,7 @@ bool function_searches(const Function *function);
 bool query_search(const QueryContext *context, const Call *call, Value *result);
 
 /* ranks.c: the node that may come to hold a query's numbers in order. Not while a model is read. */
-QueryNode *ranks_holder(const QueryContext *context, Query query, bool past_errors);
+QueryNode *ranks_holder(const QueryContext *context, ArrayQuery query, bool past_errors);
 /* Notes that so many elements were read for one rank, and sorts them all once that pays. */
 void ranks_earn(const QueryContext *context, QueryNode *holder, int64_t saved);
 bool ranks_find(const QueryContext *context, const QueryNode *holder, double k, bool from_top,
@@ -23,6 +23,6 @@ bool ranks_find(const QueryContext *context, const QueryNode *holder, double k, 
 /* Calls the function in the ordinary way, with arrays in the place of any queries. */
 Value query_call_plainly(const QueryContext *context, const Call *call, const Value *arguments);
 /* Whether a query or a calculated range has the same lines as `like`; it then gives the query. */
-bool query_beside(const QueryContext *context, Value value, Query like, Query *query);
+bool query_beside(const QueryContext *context, Value value, ArrayQuery like, ArrayQuery *query);
 
 #endif

@@ -132,27 +132,27 @@ static void extend(const QueryContext *context, QueryNode *node, int32_t lines) 
 }
 
 static bool make_room(const QueryContext *context, QueryNode *node, int32_t lines) {
-    Elements *elements = node->elements;
-    if (lines <= elements->capacity) {
+    const int32_t room = node->elements ? node->elements->capacity : 0;
+    if (lines <= room) {
         return true;
     }
     const size_t width = (size_t)node->action.width;
-    const int32_t capacity = MAX(lines, elements->capacity + elements->capacity / 2);
-    if (!node_claim(context, node,
-                    (size_t)(capacity - elements->capacity) * width * BYTES_PER_ELEMENT)) {
+    const int32_t capacity = MAX(lines, room + room / 2);
+    if (!node_claim(context, node, (size_t)(capacity - room) * width * BYTES_PER_ELEMENT)) {
         return false;
     }
+    Elements *elements = node->elements = node->elements ? node->elements : elements_new();
     elements->values = g_renew(Value, elements->values, (size_t)capacity * width);
     elements->capacity = capacity;
     return true;
 }
 
 bool node_keep(const QueryContext *context, QueryNode *node, int32_t lines, int32_t saved) {
-    if (!node->elements && !node_earns(node, saved, lines)) {
+    if ((!node->elements && !node_earns(node, saved, lines)) || !make_room(context, node, lines) ||
+        !node->elements) {
         return false;
     }
-    node->elements = node->elements ? node->elements : elements_new();
-    if (node->elements->lines < lines && make_room(context, node, lines)) {
+    if (node->elements->lines < lines) {
         const unsigned outer = region_exchange_consulted(0);
         extend(context, node, lines);
         node->aspects |= region_exchange_consulted(outer);

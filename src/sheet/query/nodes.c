@@ -13,12 +13,19 @@ enum {
     FIRST_SLOTS = 256,
 };
 
+/* With the hash beside it, a node needn't be read to be passed over. */
+typedef struct NodeSlot {
+    QueryNode *node;
+    uint32_t hash;
+} NodeSlot;
+
 struct QueryStore {
-    QueryNode **slots; /* open addressing */
+    NodeSlot *slots; /* open addressing */
     size_t slot_count, node_count;
     Arena nodes, arena;
-    size_t kept;  /* the bytes that nodes have claimed */
-    size_t limit; /* for all its bytes, before it is next asked what they are worth */
+    GPtrArray *keepers; /* the nodes that have claimed bytes */
+    size_t kept;        /* the bytes that nodes have claimed */
+    size_t limit;       /* for all its bytes, before it is next asked what they are worth */
     bool borrows;
 };
 
@@ -31,16 +38,16 @@ typedef struct RangeState {
 
 QueryStore *query_store_new(void) {
     QueryStore *store = g_new(QueryStore, 1);
-    *store = (QueryStore){g_new0(QueryNode *, FIRST_SLOTS), FIRST_SLOTS, .limit = SPARE_BYTES};
+    *store = (QueryStore){g_new0(NodeSlot, FIRST_SLOTS), FIRST_SLOTS, .keepers = g_ptr_array_new(),
+                          .limit = SPARE_BYTES};
     return store;
 }
 
 void query_store_free(QueryStore *store) {
-    for (size_t i = 0; i < store->slot_count; i++) {
-        if (store->slots[i]) {
-            elements_free(store->slots[i]->elements);
-        }
+    for (guint i = 0; i < store->keepers->len; i++) {
+        elements_free(((QueryNode *)store->keepers->pdata[i])->elements);
     }
+    g_ptr_array_unref(store->keepers);
     g_free(store->slots);
     arena_clear(&store->nodes);
     arena_clear(&store->arena);
@@ -91,9 +98,9 @@ bool query_store_is_full(QueryStore *store, const Book *book) {
         return false;
     }
     size_t live = 0;
-    for (size_t i = 0; i < store->slot_count; i++) {
-        const QueryNode *node = store->slots[i];
-        live += node && node->bytes && !is_outdated(book, node, DEEPEST_ASKED) ? node->bytes : 0;
+    for (guint i = 0; i < store->keepers->len; i++) {
+        const QueryNode *node = store->keepers->pdata[i];
+        live += is_outdated(book, node, DEEPEST_ASKED) ? 0 : node->bytes;
     }
     /* So building the live part again takes a fixed share of the time. */
     store->limit = held + held / 2;
@@ -113,6 +120,9 @@ bool node_earns(QueryNode *node, int64_t saved, int64_t cost) {
 bool node_claim(const QueryContext *context, QueryNode *node, size_t bytes) {
     if (context->store->kept + bytes > MOST_KEPT_BYTES || !memory_claim(bytes)) {
         return false;
+    }
+    if (node->bytes == 0 && bytes > 0) {
+        g_ptr_array_add(context->store->keepers, node);
     }
     context->store->kept += bytes;
     node->bytes += bytes;
@@ -207,39 +217,38 @@ static NodeKey key_of(const QueryContext *context, QueryAction action, const Que
 static bool is_node(const QueryNode *node, const NodeKey *key, const QueryOperand *operands) {
     const QueryAction *a = &node->action;
     const QueryAction *b = &key->action;
-    bool same = node->hash == key->hash && a->function == b->function && a->kind == b->kind &&
-                a->variant == b->variant && a->across == b->across && a->width == b->width &&
-                node->stamp == key->stamp && node->conventions == key->conventions &&
-                node->count == key->count;
+    bool same = a->function == b->function && a->kind == b->kind && a->variant == b->variant &&
+                a->across == b->across && a->width == b->width && node->stamp == key->stamp &&
+                node->conventions == key->conventions && node->count == key->count;
     for (int32_t i = 0; same && i < key->count; i++) {
-        same = memcmp(&node->operands[i].query, &operands[i].query, sizeof(Query)) == 0 &&
+        same = memcmp(&node->operands[i].query, &operands[i].query, sizeof(ArrayQuery)) == 0 &&
                same_constant(node->operands[i].value, operands[i].value);
     }
     return same;
 }
 
 /* The slot that holds the node, or the free one where it belongs. */
-static QueryNode **find_slot(const QueryStore *store, const NodeKey *key,
-                             const QueryOperand *operands) {
+static NodeSlot *find_slot(const QueryStore *store, const NodeKey *key,
+                           const QueryOperand *operands) {
     for (size_t probe = key->hash;; probe++) {
-        QueryNode **slot = &store->slots[probe & (store->slot_count - 1)];
-        if (!*slot || is_node(*slot, key, operands)) {
+        NodeSlot *slot = &store->slots[probe & (store->slot_count - 1)];
+        if (!slot->node || (slot->hash == key->hash && is_node(slot->node, key, operands))) {
             return slot;
         }
     }
 }
 
 static void grow_slots(QueryStore *store) {
-    g_autofree QueryNode **old = store->slots;
+    g_autofree NodeSlot *old = store->slots;
     const size_t old_count = store->slot_count;
     store->slot_count *= 4;
-    store->slots = g_new0(QueryNode *, store->slot_count);
+    store->slots = g_new0(NodeSlot, store->slot_count);
     for (size_t i = 0; i < old_count; i++) {
-        if (!old[i]) {
+        if (!old[i].node) {
             continue;
         }
-        size_t probe = old[i]->hash;
-        while (store->slots[probe & (store->slot_count - 1)]) {
+        size_t probe = old[i].hash;
+        while (store->slots[probe & (store->slot_count - 1)].node) {
             probe++;
         }
         store->slots[probe & (store->slot_count - 1)] = old[i];
@@ -260,8 +269,7 @@ bool node_compares_with_constant(const QueryNode *node) {
 
 static QueryNode *node_new(Arena *arena, const NodeKey *key, const QueryOperand *operands) {
     QueryNode *node = arena_take(arena, sizeof *node + (size_t)key->count * sizeof *operands);
-    *node = (QueryNode){key->action,      key->stamp,          key->hash,
-                        key->conventions, (uint8_t)key->count, .size = 1};
+    *node = (QueryNode){key->action, key->stamp, key->conventions, (uint8_t)key->count, .size = 1};
     for (int32_t i = 0; i < key->count; i++) {
         const Value value = operands[i].value;
         const QueryNode *operand = operands[i].query.node;
@@ -270,7 +278,7 @@ static QueryNode *node_new(Arena *arena, const NodeKey *key, const QueryOperand 
                                       ? value_area(arena, value.reference->areas[0])
                                       : value_copy(arena, value);
         node->origin = !node->origin && operand ? operand->origin : node->origin;
-        if (operand_is_elementwise(&operands[i]) && node_is_derived(node)) {
+        if (operand && operands[i].query.length == 0 && node_is_derived(node)) {
             node->size = (uint8_t)MIN(node->size + operand->size, UINT8_MAX);
             node->conditional = node->conditional || operand->conditional;
             node->searches = node->searches || operand->searches;
@@ -289,12 +297,12 @@ QueryNode *node_find(const QueryContext *context, QueryAction action, const Quer
         grow_slots(store);
     }
     const NodeKey key = key_of(context, action, operands, count);
-    QueryNode **slot = find_slot(store, &key, operands);
-    if (!*slot) {
-        *slot = node_new(&store->nodes, &key, operands);
+    NodeSlot *slot = find_slot(store, &key, operands);
+    if (!slot->node) {
+        *slot = (NodeSlot){node_new(&store->nodes, &key, operands), key.hash};
         store->node_count++;
     }
-    return *slot;
+    return slot->node;
 }
 
 /* The node of the range that begins with this line, as the cells now are. */
@@ -306,9 +314,9 @@ static QueryNode *current_range(const QueryContext *context, Area line, bool acr
     const RangeState *state = node->data;
     if (state && state->checked != clock && range_is_outdated(context->book, node)) {
         const NodeKey key = key_of(context, action, &first, 1);
-        QueryNode **slot = find_slot(context->store, &key, &first);
+        NodeSlot *slot = find_slot(context->store, &key, &first);
         g_clear_pointer(&node->elements, elements_free);
-        node = *slot = node_new(&context->store->nodes, &key, &first);
+        node = slot->node = node_new(&context->store->nodes, &key, &first);
     }
     if (!node->data) {
         node->data = arena_copy(&context->store->nodes, &(RangeState){0}, sizeof(RangeState));
@@ -331,7 +339,7 @@ static bool is_calculated(const QueryContext *context, QueryNode *range, int32_t
     return true;
 }
 
-bool node_of_range(const QueryContext *context, Value reference, Query *query) {
+bool node_of_range(const QueryContext *context, Value reference, ArrayQuery *query) {
     if (!value_is_area(reference) || reference.node || reference.reference->areas[0].sheet < 0) {
         return false;
     }
@@ -347,13 +355,13 @@ bool node_of_range(const QueryContext *context, Value reference, Query *query) {
     return is_calculated(context, query->node, query->length);
 }
 
-Value value_of_query(const QueryContext *context, Query query) {
+Value value_of_query(const QueryContext *context, ArrayQuery query) {
     return (Value){.kind = VALUE_QUERY,
                    .query = arena_copy(context->host->arena, &query, sizeof query)};
 }
 
 Value query_of_range(const QueryContext *context, Value reference) {
-    Query query;
+    ArrayQuery query;
     if (!node_of_range(context, reference, &query)) {
         return reference;
     }
@@ -378,8 +386,8 @@ Value query_of_lasting(const QueryContext *context, Value array, QueryNode *orig
         .kind = QUERY_GIVEN, .across = across, .width = across ? 1 : cells->columns};
     QueryNode *node = node_find(context, action, &identity, 1);
     node->result = array;
-    return value_of_query(context, across ? (Query){node, cells->columns, cells->columns}
-                                          : (Query){node, cells->rows, cells->stored_rows});
+    return value_of_query(context, across ? (ArrayQuery){node, cells->columns, cells->columns}
+                                          : (ArrayQuery){node, cells->rows, cells->stored_rows});
 }
 
 Value query_of_array(const QueryContext *context, Value array) {

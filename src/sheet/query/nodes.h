@@ -32,7 +32,7 @@ typedef enum QueryKind {
 /* Without a node, a constant: a scalar or a small array. With a length of 0, the node's elements
  * one by one. Otherwise a query that is given whole, or the range that `value` refers to. */
 typedef struct QueryOperand {
-    Query query;
+    ArrayQuery query;
     Value value;
 } QueryOperand;
 
@@ -50,7 +50,7 @@ typedef struct Elements Elements;
 struct QueryNode {
     QueryAction action;
     uint64_t stamp; /* the book's clock, if a constant depends on a Solver variable; else 0 */
-    uint32_t hash, conventions;
+    uint32_t conventions;
     uint8_t count, size;
     bool conditional; /* somewhere in it, elements are compared with a constant */
     bool searches;    /* somewhere in it, a range is searched for each element */
@@ -72,7 +72,7 @@ struct QueryNode {
 QueryNode *node_find(const QueryContext *context, QueryAction action, const QueryOperand *operands,
                      int32_t count);
 /* The query for any range on the workbook's own sheets; false unless it is all calculated. */
-bool node_of_range(const QueryContext *context, Value reference, Query *query);
+bool node_of_range(const QueryContext *context, Value reference, ArrayQuery *query);
 Area node_area(const QueryNode *range, int32_t length);
 
 /* Notes that something which costs `cost` to make and keep would have saved `saved` this time, and
@@ -105,7 +105,7 @@ static inline bool node_calls(const QueryNode *node, const char *name) {
 bool node_finds_word(const QueryNode *node);
 bool node_compares_with_constant(const QueryNode *node);
 
-Value value_of_query(const QueryContext *context, Query query);
+Value value_of_query(const QueryContext *context, ArrayQuery query);
 /* As query_of_array, for one that is kept with the node `origin`. */
 Value query_of_lasting(const QueryContext *context, Value array, QueryNode *origin);
 

@@ -228,7 +228,8 @@ static void plan_by_windows(const Planner *planner) {
     }
 }
 
-void query_plan(const QueryContext *context, Query query, const PlanGoal *goal, LinePlans *plans) {
+void query_plan(const QueryContext *context, ArrayQuery query, const PlanGoal *goal,
+                LinePlans *plans) {
     Planner planner;
     planner.goal = goal;
     planner.plans = plans;

@@ -48,7 +48,8 @@ typedef struct LinePlans {
     ValueSet all; /* of all the lines, for a goal that searches */
 } LinePlans;
 
-void query_plan(const QueryContext *context, Query query, const PlanGoal *goal, LinePlans *plans);
+void query_plan(const QueryContext *context, ArrayQuery query, const PlanGoal *goal,
+                LinePlans *plans);
 /* Ascending, and without the unseen ones. */
 Places plan_lines(Arena *arena, const LinePlan *plan);
 /* The node with the results that the conditions have in one of the window's spans. */

@@ -7,9 +7,9 @@
 /* An array that is given whole is part of a node's identity, and so is read for each call. */
 enum { LARGEST_CONSTANT = 256, LARGEST_FREELY_KEPT = 256 };
 
-static Value array_of(const QueryContext *context, Query query);
+static Value array_of(const QueryContext *context, ArrayQuery query);
 
-static Value numbering_array(Host *host, Query query) {
+static Value numbering_array(Host *host, ArrayQuery query) {
     Array *array = node_new_array(host->arena, query.node, query.length);
     for (int32_t line = 0; line < query.length; line++) {
         array->cells[line] = node_element(host, query.node, line, 0);
@@ -25,7 +25,7 @@ static Value call_plainly(const QueryContext *context, const Call *call) {
                                             : context->call(context->host, call);
 }
 
-static Value make_array(const QueryContext *context, Query query) {
+static Value make_array(const QueryContext *context, ArrayQuery query) {
     Host *host = context->host;
     const QueryNode *node = query.node;
     if (node->action.kind == QUERY_NUMBERING) {
@@ -36,7 +36,7 @@ static Value make_array(const QueryContext *context, Query query) {
         const QueryOperand *operand = &node->operands[i];
         operands[i] =
             operand_is_elementwise(operand)
-                ? array_of(context, (Query){operand->query.node, query.length, query.stored})
+                ? array_of(context, (ArrayQuery){operand->query.node, query.length, query.stored})
                 : operand->value;
     }
     if (node->action.kind == QUERY_OPERATOR) {
@@ -81,10 +81,10 @@ static Value remembered(const QueryContext *context, QueryNode *holder,
 }
 
 static Value make_array_from(const QueryContext *context, const void *query) {
-    return make_array(context, *(const Query *)query);
+    return make_array(context, *(const ArrayQuery *)query);
 }
 
-static Value array_of(const QueryContext *context, Query query) {
+static Value array_of(const QueryContext *context, ArrayQuery query) {
     Host *host = context->host;
     QueryNode *node = query.node;
     if (node->action.kind == QUERY_RANGE) {
@@ -117,7 +117,7 @@ Value query_call_plainly(const QueryContext *context, const Call *call, const Va
     return call_plainly(context, &plain);
 }
 
-bool query_beside(const QueryContext *context, Value value, Query like, Query *query) {
+bool query_beside(const QueryContext *context, Value value, ArrayQuery like, ArrayQuery *query) {
     if (value.kind == VALUE_QUERY) {
         *query = *value.query;
     } else if (!node_of_range(context, value, query)) {
@@ -148,7 +148,7 @@ static bool add_elements(const QueryContext *context, Elementwise *each, Value v
     }
     QueryOperand *operand = &each->operands[each->count++];
     if (value.kind == VALUE_QUERY) {
-        const Query query = *value.query;
+        const ArrayQuery query = *value.query;
         *operand = operand_of_node(query.node);
         each->size += query.node->size;
         each->stored = MAX(each->stored, query.stored);
@@ -181,7 +181,7 @@ static bool elementwise_finish(const QueryContext *context, const Elementwise *e
         return false;
     }
     QueryNode *node = node_find(context, each->action, each->operands, each->count);
-    *result = value_of_query(context, (Query){node, each->length, each->stored});
+    *result = value_of_query(context, (ArrayQuery){node, each->length, each->stored});
     return true;
 }
 
@@ -251,8 +251,8 @@ static bool call_numbering(const QueryContext *context, const Call *call, Value 
     }
     const QueryOperand first = {.value = value_number((across ? area.left : area.top) + 1)};
     const QueryAction action = {.kind = QUERY_NUMBERING, .across = across, .width = 1};
-    *result =
-        value_of_query(context, (Query){node_find(context, action, &first, 1), length, length});
+    *result = value_of_query(context,
+                             (ArrayQuery){node_find(context, action, &first, 1), length, length});
     return true;
 }
 
@@ -267,7 +267,7 @@ static bool call_on_shape(const Call *call, Value *result) {
     if (call->arguments[0].kind != VALUE_QUERY) {
         return false;
     }
-    const Query query = *call->arguments[0].query;
+    const ArrayQuery query = *call->arguments[0].query;
     const Shape shape = query.node->action.across ? (Shape){1, query.length}
                                                   : (Shape){query.length, query.node->action.width};
     if (is_named(call, "ROWS") || is_named(call, "COLUMNS")) {

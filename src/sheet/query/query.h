@@ -15,7 +15,7 @@ typedef struct QueryStore QueryStore;
 
 /* The first lines of a node: its rows, or the columns of a single row. So a range that grows is
  * always the same node. */
-struct Query {
+struct ArrayQuery {
     QueryNode *node;
     int32_t length;
     int32_t stored; /* as Array.stored_rows: the last of these stands for all the rest */

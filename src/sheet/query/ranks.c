@@ -10,14 +10,14 @@ typedef struct SortedNumbers {
     double numbers[];
 } SortedNumbers;
 
-QueryNode *ranks_holder(const QueryContext *context, Query query, bool past_errors) {
+QueryNode *ranks_holder(const QueryContext *context, ArrayQuery query, bool past_errors) {
     return node_find(context, (QueryAction){.kind = QUERY_RANKS, .variant = past_errors},
                      &(QueryOperand){.query = query}, 1);
 }
 
 void ranks_earn(const QueryContext *context, QueryNode *holder, int64_t saved) {
     Host *host = context->host;
-    const Query query = holder->operands[0].query;
+    const ArrayQuery query = holder->operands[0].query;
     if (holder->data ||
         !node_earns(holder, saved, 2 * (int64_t)query.stored * query.node->action.width)) {
         return;

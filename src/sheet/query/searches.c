@@ -10,7 +10,7 @@ enum { NO_LINE = -1, UNDECIDED = -2 };
 
 typedef struct LineSearch {
     const QueryContext *context;
-    Query query;
+    ArrayQuery query;
     Value key;
     bool backwards;
     /* It is a bisection, as LOOKUP(2,1/(...)) makes. If all the numbers are below the key, that
@@ -144,7 +144,7 @@ static int32_t search_query(LineSearch *search) {
     return stands_for_rest && search->backwards ? search->query.length - 1 : line;
 }
 
-static Value array_of_line(const QueryContext *context, Query query, int32_t line) {
+static Value array_of_line(const QueryContext *context, ArrayQuery query, int32_t line) {
     Array *array = node_new_array(context->host->arena, query.node, 1);
     for (int32_t field = 0; field < query.node->action.width; field++) {
         array->cells[field] =
@@ -154,7 +154,7 @@ static Value array_of_line(const QueryContext *context, Query query, int32_t lin
 }
 
 /* Whether LOOKUP's or XLOOKUP's results lie beside the keys. */
-static bool results_fit(const Call *call, Query keys) {
+static bool results_fit(const Call *call, ArrayQuery keys) {
     const Value results = call->arguments[2];
     const bool across = keys.node->action.across;
     const bool is_lookup = is_named(call->function, "LOOKUP");

@@ -202,8 +202,8 @@ typedef struct Shown {
 } Shown;
 
 /* From one end, the first line by which enough of the background has been met; or -1. */
-static int32_t end_of_witnesses(const Total *total, Query query, Places lines, ValueSet background,
-                                bool backwards) {
+static int32_t end_of_witnesses(const Total *total, ArrayQuery query, Places lines,
+                                ValueSet background, bool backwards) {
     const bool wants_numbers = background.kinds & SET_NUMBERS && background.kinds != SET_NUMBERS;
     int32_t wanted = backwards ? 1 : total->witnesses;
     for (int32_t step = 0, listed = 0; step < query.stored; step++) {
@@ -222,7 +222,7 @@ static int32_t end_of_witnesses(const Total *total, Query query, Places lines, V
     return -1;
 }
 
-static bool choose_lines(Total *total, Query query, const LinePlan *plan, Shown *shown) {
+static bool choose_lines(Total *total, ArrayQuery query, const LinePlan *plan, Shown *shown) {
     Arena *arena = total->context->host->arena;
     const Places lines = plan_lines(arena, plan);
     const int32_t head = end_of_witnesses(total, query, lines, plan->background, false);
@@ -304,7 +304,7 @@ static bool add_background_line(const LinePlan *plan, Folded *folded) {
     return plan->background.kinds == SET_NUMBERS;
 }
 
-static bool fold_window(Total *total, Query query, const LinePlan *plan, int32_t saved,
+static bool fold_window(Total *total, ArrayQuery query, const LinePlan *plan, int32_t saved,
                         Folded *folded) {
     const PlanWindow *window = plan->window;
     const Value *values = NULL;
@@ -355,7 +355,8 @@ static Value folded_value(Total *total, SpanTotal folded) {
 }
 
 /* Puts one number in the place of the many lines of a window. */
-static bool fold(Total *total, Query query, const LinePlans *plans, Value *first, Shown *shown) {
+static bool fold(Total *total, ArrayQuery query, const LinePlans *plans, Value *first,
+                 Shown *shown) {
     enum { FEWEST_FOLDED = 32 };
     const bool alone = total->call->count == 1 || total->kind != TOTAL_SUM;
     if (total->kind > TOTAL_COUNT || !alone || query.node->action.width > 1 ||
@@ -386,7 +387,7 @@ static bool holds_zero(Value value, bool negative) {
 }
 
 /* Shortens `count` arguments alike, by a plan for `query`. */
-static void shorten(Total *total, Query query, const Query *arguments, Value *shortened,
+static void shorten(Total *total, ArrayQuery query, const ArrayQuery *arguments, Value *shortened,
                     int32_t count) {
     if (!query.node->conditional) {
         return;
@@ -416,7 +417,7 @@ static void shorten(Total *total, Query query, const Query *arguments, Value *sh
 
 /* For SUMPRODUCT and FILTER, whose arguments go line by line together. */
 static void shorten_together(Total *total, int32_t count) {
-    Query queries[MOST_QUERY_OPERANDS];
+    ArrayQuery queries[MOST_QUERY_OPERANDS];
     QueryOperand factors[MOST_QUERY_OPERANDS];
     int32_t leader = count - 1;
     while (leader > 0 && total->kind == TOTAL_PRODUCTS &&
@@ -426,7 +427,7 @@ static void shorten_together(Total *total, int32_t count) {
     if (count > MOST_QUERY_OPERANDS || total->arguments[leader].kind != VALUE_QUERY) {
         return;
     }
-    Query query = *total->arguments[leader].query;
+    ArrayQuery query = *total->arguments[leader].query;
     const QueryAction action = {.kind = QUERY_FACTORS,
                                 .across = query.node->action.across,
                                 .width = query.node->action.width};

@@ -307,7 +307,6 @@ void book_free(Book *book) {
         g_clear_pointer(&workspace->dynamic_areas, g_array_unref);
         g_clear_pointer(&workspace->memos, g_hash_table_unref);
         arena_clear(&workspace->arena);
-        queries_forget(workspace);
         reuse_forget(workspace);
     }
     g_array_unref(scheduler->circular);

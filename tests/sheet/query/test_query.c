@@ -375,3 +375,13 @@ TEST(a_circular_reference_goes_round_through_queries) {
     assert_near(book_value(book, test_address(book, "H1")).number, 2, 1e-9);
     book_free(book);
 }
+
+TEST(connectives_follow_a_growing_range) {
+    Book *book = test_book();
+    test_put(book, "A1:A900", "=IF(ROW()=800,NA(),IF(ROW()=5,\"x\",ROW()<>600))");
+    test_put(book, "B1:B900", "=AND(A$1:A1)");
+    test_put(book, "C1:C900", "=XOR(A$1:A1)");
+    assert_shows(book, "B599:C601", "{TRUE,FALSE;FALSE,FALSE;FALSE,TRUE}");
+    assert_shows(book, "B799:B801", "{FALSE;#N/A;#N/A}");
+    book_free(book);
+}
