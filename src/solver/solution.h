@@ -101,7 +101,7 @@ typedef struct MethodAttempt {
 /* How an answer does in trials that it wasn't chosen by. */
 typedef struct FreshTrials {
     size_t trials, failures; /* of any constraint */
-    Moments objective;
+    SampleMoments objective;
 } FreshTrials;
 
 struct Solution {

@@ -16,9 +16,9 @@ size_t numbers_drop_errors(double *numbers, size_t count) {
 
 /* Long doubles keep the squares from overflowing. Sums start from the first number, so that equal
  * numbers have just that mean and no spread. */
-Moments numbers_moments(const double *numbers, size_t count) {
+SampleMoments numbers_moments(const double *numbers, size_t count) {
     if (count < 2) {
-        return (Moments){count, count ? numbers[0] : NAN, NAN, NAN};
+        return (SampleMoments){count, count ? numbers[0] : NAN, NAN, NAN};
     }
     long double sum = 0;
     for (size_t i = 0; i < count; i++) {
@@ -30,7 +30,7 @@ Moments numbers_moments(const double *numbers, size_t count) {
         squares += (numbers[i] - mean) * (numbers[i] - mean);
     }
     const double deviation = (double)sqrtl(squares / (count - 1));
-    return (Moments){count, (double)mean, deviation, deviation / sqrt((double)count)};
+    return (SampleMoments){count, (double)mean, deviation, deviation / sqrt((double)count)};
 }
 
 /* Moves the numbers below the limit to the front, without a branch to mispredict. */

@@ -93,6 +93,7 @@ def loop_in_libreoffice(book: Path, trials: int) -> tuple[float, float, float]:
         began = time.perf_counter()
         mean = macro.invoke((document, trials), (), ())[0]
         ended = time.perf_counter()
+        libraries.getByName("Standard").removeByName("Trials")
         document.close(True)
     finally:
         desktop.terminate()

@@ -54,6 +54,7 @@ Instance *instance_new(const Model *model, Book *book, Solution *solution, Monit
     }
     if (!sound || stopped) {
         binding_restore(binding);
+        binding_merge_trials(binding);
         return NULL;
     }
     binding->monitor = NULL;

@@ -166,7 +166,7 @@ static bool merge(const Merger *merger) {
         Hinge *last = count ? &g_array_index(hinges, Hinge, count - 1) : NULL;
         const double ratio = last ? multiple_of(last->gap, hinge.gap) : 0;
         simpler |= hinge.was_choice || ratio != 0;
-        if (ratio == 0) {
+        if (!last || ratio == 0) {
             g_array_index(hinges, Hinge, count++) = hinge;
             continue;
         }

@@ -144,7 +144,7 @@ static double explain(const double *scores, const float *ranks, size_t sample, d
 /* NULL if the output is always the same. The caller frees the list. */
 static double *standardised(const double *values, size_t sample) {
     g_autofree double *scores = g_memdup2(values, sample * sizeof *values);
-    const Moments moments = numbers_moments(scores, numbers_drop_errors(scores, sample));
+    const SampleMoments moments = numbers_moments(scores, numbers_drop_errors(scores, sample));
     for (size_t trial = 0; trial < sample; trial++) {
         scores[trial] = (values[trial] - moments.mean) / moments.deviation;
     }
@@ -164,6 +164,9 @@ static void rank_for_output(size_t index, void *data) {
     output->influences = g_array_new(false, false, sizeof(Influence));
     g_autofree double *scores = standardised(output->values, simulation->sample);
     for (size_t k = simulation->outputs; scores && k < simulation->cells->len; k++) {
+        if (!output->reads[k]) {
+            continue;
+        }
         double by_classes = 0;
         double by_ranks = 0;
         Influence influence = {
@@ -199,6 +202,9 @@ void influences_find(Simulation *simulation) {
     }
     g_autofree float **ranks = g_new0(float *, count);
     Ranking ranking = {simulation, ranks, MIN(simulation->outputs, MOST_WORK / work)};
+    while (!simulation_cell(simulation, ranking.outputs - 1)->reads) {
+        ranking.outputs--;
+    }
     parallel_for(count, rank_cell, &ranking);
     parallel_for(ranking.outputs, rank_for_output, &ranking);
     for (size_t k = 0; k < ranking.outputs; k++) {

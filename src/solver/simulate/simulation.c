@@ -11,13 +11,14 @@
 
 /* The sample shrinks between the first two sizes to keep the values of all random cells few. */
 enum { LARGEST_SAMPLE = 20000, SMALLEST_SAMPLE = 1000, SAMPLED_VALUES = 1 << 21 };
-enum { MOST_RANKED_SOURCES = 10000, PERCENT = 100 };
+enum { MOST_RANKED_SOURCES = 10000, MOST_STEPS = 1 << 21, PERCENT = 100 };
 
 static void clear_cell(void *data) {
     SimulatedCell *cell = data;
     g_free(cell->name);
     g_free(cell->label);
     g_free(cell->values);
+    g_free(cell->reads);
     g_free(cell->first_error);
     g_free(cell->quantiles);
     g_clear_pointer(&cell->influences, g_array_unref);
@@ -153,10 +154,11 @@ static void note_spills(Simulation *simulation, const GHashTable *followers, GAr
 
 /* Empties `pending`, and gives the Notes of the random formulas there and behind it; NULL if an
  * OFFSET or INDIRECT among them could reach any other. The caller frees them. */
-static GHashTable *find_behind(Book *book, const GHashTable *followers, GArray *pending) {
+static GHashTable *find_behind(Book *book, const GHashTable *followers, GArray *pending,
+                               size_t *steps) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     while (pending->len) {
-        for (Cursor cursor = cursor_at(book, areas_pop(pending)); cursor_next(&cursor);) {
+        for (Cursor cursor = cursor_at(book, areas_pop(pending)); cursor_next(&cursor); ++*steps) {
             const Address anchor = book_formula_anchor(book, cursor.at);
             Note *note = book_slot(book, anchor).note;
             if (!followers_source(followers, book, anchor) || !g_hash_table_add(seen, note)) {
@@ -173,17 +175,38 @@ static GHashTable *find_behind(Book *book, const GHashTable *followers, GArray *
     return g_steal_pointer(&seen);
 }
 
+static bool is_behind(const Book *book, GHashTable *behind, Address at) {
+    return !behind ||
+           g_hash_table_contains(behind, book_slot(book, book_formula_anchor(book, at)).note);
+}
+
+/* A random cell that reads an output moves with it, but has no influence on it. */
+static void mark_behind_each(Simulation *simulation, const GHashTable *followers,
+                             const GArray *spills) {
+    const size_t count = simulation->cells->len;
+    size_t steps = 0;
+    for (size_t k = 0; k < simulation->outputs && steps < MOST_STEPS; k++) {
+        SimulatedCell *output = simulation_cell(simulation, k);
+        g_autoptr(GArray) pending = g_array_append_vals(areas_new(), spills->data, spills->len);
+        areas_add(pending, area_of_cell(output->cell));
+        g_autoptr(GHashTable) behind = find_behind(simulation->book, followers, pending, &steps);
+        output->reads = g_new0(bool, count);
+        for (size_t source = simulation->outputs; source < count; source++, steps++) {
+            output->reads[source] =
+                is_behind(simulation->book, behind, simulation_cell(simulation, source)->cell);
+        }
+    }
+}
+
 static void add_sources(Simulation *simulation, const GArray *callers, GHashTable *behind) {
     Book *book = simulation->book;
     size_t count = 0;
     for (guint i = 0; i < callers->len; i++) {
         for (Cursor cursor = cursor_at(book, g_array_index(callers, Area, i));
              cursor_next(&cursor);) {
-            const Note *note = book_slot(book, book_formula_anchor(book, cursor.at)).note;
             const SimulatedCell source = {cursor.at, .is_random = true,
                                           .is_text = cursor.slot.value->kind == VALUE_TEXT};
-            if ((!behind || g_hash_table_contains(behind, note)) &&
-                ++count <= MOST_RANKED_SOURCES) {
+            if (is_behind(book, behind, cursor.at) && ++count <= MOST_RANKED_SOURCES) {
                 g_array_append_val(simulation->cells, source);
             }
         }
@@ -223,7 +246,9 @@ bool simulation_plan(Simulation *simulation, GError **error) {
                     "--set 'B2==NORM.INV(RAND(),200,50)'");
     }
     g_autoptr(GHashTable) followers = book_followers(book, FUNCTION_RANDOM);
-    g_autoptr(GArray) pending = areas_new();
+    g_autoptr(GArray) spills = areas_new();
+    note_spills(simulation, followers, spills);
+    g_autoptr(GArray) pending = g_array_append_vals(areas_new(), spills->data, spills->len);
     for (size_t k = 0; k < simulation->outputs; k++) {
         SimulatedCell *output = simulation_cell(simulation, k);
         output->is_random = followers_source(followers, book, output->cell) != NULL;
@@ -231,7 +256,6 @@ bool simulation_plan(Simulation *simulation, GError **error) {
             areas_add(pending, area_of_cell(output->cell));
         }
     }
-    note_spills(simulation, followers, pending);
     if (!pending->len) {
         g_autofree char *example =
             book_describe(book, area_of_cell(area_corner(g_array_index(callers, Area, 0))));
@@ -240,7 +264,8 @@ bool simulation_plan(Simulation *simulation, GError **error) {
                     simulation->outputs > 1 ? "no output" : simulation_cell(simulation, 0)->name,
                     simulation->outputs > 1 ? "a" : "no", example);
     }
-    g_autoptr(GHashTable) behind = find_behind(book, followers, pending);
+    g_autoptr(GHashTable) behind = find_behind(book, followers, pending, &(size_t){0});
     add_sources(simulation, callers, behind);
+    mark_behind_each(simulation, followers, spills);
     return make_room(simulation, error);
 }

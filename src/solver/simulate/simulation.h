@@ -22,9 +22,10 @@ typedef struct SimulatedCell {
     bool is_text;   /* a random cell that gives text, which `values` holds as a hash */
     double
         *values; /* for each trial, NAN for what is no number; only a sample of a random cell's */
+    bool *reads; /* which of the cells an output may depend on; NULL if it is not to be ranked */
 
     /* What simulation_sum_up finds of an output. */
-    Moments moments;
+    SampleMoments moments;
     bool is_truth;      /* it gives TRUE or FALSE, as 1 or 0 */
     char *first_error;  /* "#NUM! in trial 17"; NULL if every trial gave a number */
     double *quantiles;  /* for each of the simulation's `shares` */

@@ -128,6 +128,15 @@ TEST(influences_of_any_shape_are_ranked) {
     book_free(book);
 }
 
+TEST(a_later_cell_has_no_influence_on_an_earlier_one) {
+    Book *book = book_of((const char *[]){"A1", "=RAND()", "A2", "=A1+RAND()/9", NULL});
+    g_autoptr(Simulation) simulation = run(book, "A1:A2", 1, 1000, false);
+    simulation_sum_up(simulation);
+    ck_assert_uint_eq(simulation_cell(simulation, 0)->influences->len, 1);
+    ck_assert_uint_eq(simulation_cell(simulation, 1)->influences->len, 2);
+    book_free(book);
+}
+
 static bool stop_once_begun(const Progress *progress, void *data G_GNUC_UNUSED) {
     return !(progress->done > 0);
 }
