@@ -22,9 +22,6 @@ typedef struct Style {
     bool ruled;  /* a thin line along the bottom */
     bool middle; /* centred from top to bottom */
     Alignment alignment;
-    /* It is the opened file's style `base` with a date_style_code, and suits that file's sheets. */
-    bool amends;
-    uint16_t base;
 } Style;
 
 /* The number to give book_set_style; the same for equal styles. */
