@@ -228,9 +228,32 @@ static Value dated_internal_rate(const Call *call) {
     return rate_of_return(call, &flows, call_number(call, 2, USUAL_RATE_GUESS));
 }
 
-/* The worth of the receipts at the end, or of the payments at the start. */
-static Term one_sided_worth(const Call *call, bool receipts, Term rate) {
+static void start_payments(double *parts, const double *numbers) {
+    parts[WORTH] = MIN(numbers[0], 0);
+}
+
+static void start_receipts(double *parts, const double *numbers) {
+    parts[WORTH] = MAX(numbers[0], 0);
+}
+
+/* Here the worth is that at the time of the last payment. */
+static void join_receipts(Running *first, const Running *next, double rate) {
+    first->parts[WORTH] = discounted(first->parts[WORTH], rate, -next->count) + next->parts[WORTH];
+}
+
+/* The worth of the receipts at the end, or of the payments at the start. Sets the amounts' count,
+ * error and cause. */
+static Term one_sided_worth(const Call *call, bool receipts, Term rate, Numbers *amounts) {
+    static const RunningRule RULES[] = {{RUNNING_KIND, start_payments, join_flows, NULL},
+                                        {RUNNING_KIND, start_receipts, join_receipts, NULL}};
+    const RunningRequest request = {&RULES[receipts], call->arguments, 1, READ_NUMBERS, rate.value};
+    Running running;
+    if (!rate.node && rate.value > -1 && running_of(call->host, request, &running)) {
+        *amounts = (Numbers){(size_t)running.count, .error = running.error};
+        return term_constant(running.parts[WORTH]);
+    }
     Flows flows = periodic_flows(call, 0, 1, 0);
+    *amounts = flows.amounts;
     for (size_t i = 0; i < flows.amounts.count; i++) {
         const Term choices[] = {flows.amounts.terms[i], term_constant(0)};
         flows.amounts.terms[i] = (receipts ? term_max : term_min)(call->host->graph, 2, choices);
@@ -241,19 +264,18 @@ static Term one_sided_worth(const Call *call, bool receipts, Term rate) {
 
 static Value modified_internal_rate(const Call *call) {
     Graph *graph = call->host->graph;
-    const Flows flows = periodic_flows(call, 0, 1, 0);
-    if (flows.amounts.error) {
-        return value_error(flows.amounts.error);
+    Numbers amounts;
+    const Term paid = one_sided_worth(call, false, call_term(call, 1, 0), &amounts);
+    if (amounts.error) {
+        return value_error(amounts.error);
     }
-    const Term paid = one_sided_worth(call, false, call_term(call, 1, 0));
-    const Term received = one_sided_worth(call, true, call_term(call, 2, 0));
-    if (flows.amounts.count < 2 || !isnormal(paid.value)) {
+    const Term received = one_sided_worth(call, true, call_term(call, 2, 0), &amounts);
+    if (amounts.count < 2 || !isnormal(paid.value)) {
         return value_error(ERROR_DIV0);
     }
     const Term growth = term_power(graph, term_divide(graph, received, term_scale(graph, paid, -1)),
-                                   term_constant(1 / ((double)flows.amounts.count - 1)));
-    return numbers_result(call->host, &flows.amounts,
-                          term_subtract(graph, growth, term_constant(1)));
+                                   term_constant(1 / ((double)amounts.count - 1)));
+    return numbers_result(call->host, &amounts, term_subtract(graph, growth, term_constant(1)));
 }
 
 static const Function functions[] = {

@@ -5,6 +5,8 @@
 #include "functions/math/tally.h"
 #include "functions/registry.h"
 
+#include <float.h>
+
 static Aggregate call_aggregate(const Call *call) {
     return aggregate_of(call->host, call->arguments, call->count, call_reading(call));
 }
@@ -91,12 +93,21 @@ static Value percent_of_rule(const Call *call, Value result) {
     return with_term(call, &whole, share, result);
 }
 
+/* The parts of a Running. */
+enum { PRODUCT, UNDERFLOWS };
+
 static void start_product(double *parts, const double *numbers) {
-    parts[0] = numbers[0];
+    parts[PRODUCT] = numbers[0];
 }
 
+/* A piece may have underflowed only because it lacked the large factors before it. NaN then has the
+ * numbers multiplied in order. */
 static void join_products(Running *first, const Running *next, double parameter G_GNUC_UNUSED) {
-    first->parts[0] *= next->parts[0];
+    double *a = first->parts;
+    const double *b = next->parts;
+    const double joined = b[UNDERFLOWS] > 0 && fabs(a[PRODUCT]) > 1 ? NAN : a[PRODUCT] * b[PRODUCT];
+    a[UNDERFLOWS] += b[UNDERFLOWS] + (fabs(joined) < DBL_MIN && a[PRODUCT] != 0 && b[PRODUCT] != 0);
+    a[PRODUCT] = joined;
 }
 
 static Value product(const Call *call) {
@@ -108,7 +119,7 @@ static Value product(const Call *call) {
     Running running;
     const RunningRequest request = {&RULE, given, call->count, .reading = call_reading(call)};
     if (running_of(call->host, request, &running)) {
-        return running_result(&running, running.parts[0]);
+        return running_result(&running, running.parts[PRODUCT]);
     }
     Numbers numbers = numbers_gather(call->host, given, call->count, call_reading(call));
     Term result = numbers.count > 0 ? numbers.terms[0] : term_constant(0);

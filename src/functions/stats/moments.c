@@ -2,6 +2,7 @@
 #include "functions/index/aggregate.h"
 #include "functions/math/running.h"
 #include "functions/registry.h"
+#include "functions/stats/sorted_window.h"
 #include "functions/stats/spread.h"
 
 #include <math.h>
@@ -67,7 +68,28 @@ static Term mean_of(Graph *graph, Numbers *numbers, Term (*transform)(Graph *, T
                        term_constant((double)numbers->count));
 }
 
+/* Of one long range that holds numbers and no error; else NaN. */
+static double long_mean_deviation(const Call *call) {
+    HigherSpread higher;
+    if (call->count > 1 ||
+        !spread_of_long_range(call->host, call->arguments, 1, READ_NUMBERS, &higher) ||
+        higher.spread.error || higher.spread.count == 0) {
+        return NAN;
+    }
+    ErrorCode error = 0;
+    SortedList *list = sorted_window_find(call->host, call->arguments[0], READ_NUMBERS, &error);
+    if (list) {
+        return sorted_list_distances(list, higher.spread.mean.value) / higher.spread.count;
+    }
+    const Numbers numbers = call_numbers(call);
+    return distances_sum(&numbers, higher.spread.mean.value) / higher.spread.count;
+}
+
 static Value mean_deviation(const Call *call) {
+    const double deviation = long_mean_deviation(call);
+    if (!isnan(deviation)) {
+        return value_number(deviation);
+    }
     Numbers numbers = call_numbers(call);
     spread_center(call->host, &numbers);
     return numbers_result(call->host, &numbers, mean_of(call->host->graph, &numbers, term_abs));

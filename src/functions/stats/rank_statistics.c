@@ -3,6 +3,7 @@
 #include "functions/registry.h"
 #include "functions/rules.h"
 #include "functions/stats/ranking.h"
+#include "functions/stats/running_mode.h"
 
 #include <math.h>
 
@@ -151,6 +152,11 @@ static size_t longest_run(const Numbers *sorted) {
 
 /* Modes come in the order in which they first occur. */
 static Value mode(const Call *call) {
+    Value known;
+    if (call->count == 1 && !call_is(call, ALL_MODES) &&
+        running_mode(call->host, call->arguments[0], &known)) {
+        return known;
+    }
     for (int32_t i = 0; i < call->count && call->arguments[i].kind != VALUE_ERROR; i++) {
         const Grid grid = grid_of(call->host, call->arguments[i]);
         if (is_refused_as_array(call->arguments[i], &grid)) {

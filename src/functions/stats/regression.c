@@ -4,8 +4,8 @@
 #include "functions/registry.h"
 #include "functions/rules.h"
 #include "functions/slice.h"
+#include "functions/stats/running_line.h"
 #include "functions/stepped.h"
-#include "optim/lsq/linear_fit.h"
 
 #include <math.h>
 #include <string.h>
@@ -157,6 +157,19 @@ static LinearModel fitted_model(const Call *call, LinearModel model) {
     return model;
 }
 
+/* As fitted_model, but the xs and ys are left without values. False if running_line refuses. */
+static bool fit_long_ranges(const Call *call, LinearModel *model, bool statistics) {
+    const LineRequest request = {call->arguments, call_has(call, 1) ? 2 : 1, model->intercept,
+                                 model->exponential, statistics};
+    if (!running_line(call->host, request, &model->fit)) {
+        return false;
+    }
+    const size_t rows = area_size(call->arguments[0].reference->areas[0]);
+    model->x = model->y = (TermMatrix){rows, 1, .values = NULL};
+    model->coefficients = (TermMatrix){model->fit.terms, 1, .values = model->fit.coefficients};
+    return true;
+}
+
 /* Undoes the logarithm of an exponential model. */
 static Term unlogged(const LinearModel *model, Term term) {
     return model->exponential ? term_exp(model->host->graph, term) : term;
@@ -244,9 +257,12 @@ static Value estimates_of(const LinearModel *model, bool statistics) {
 }
 
 static Value estimates(const Call *call) {
-    LinearModel model = fitted_model(call, model_start(call, 2));
-    Value result =
-        model.error ? value_error(model.error) : estimates_of(&model, call_boolean(call, 3, false));
+    const bool statistics = call_boolean(call, 3, false);
+    LinearModel model = model_start(call, 2);
+    if (!fit_long_ranges(call, &model, statistics)) {
+        model = fitted_model(call, model);
+    }
+    Value result = model.error ? value_error(model.error) : estimates_of(&model, statistics);
     linear_fit_clear(&model.fit);
     return value_opaque(call->host, result, model.cause);
 }
@@ -291,6 +307,9 @@ static FittedEquation *equation_of(const LinearModel *model) {
 /* The same knowns are fitted once for all the cells that apply them to new xs. */
 static LinearModel kept_model(const Call *call) {
     LinearModel model = model_start(call, 3);
+    if (call_has(call, 2) && fit_long_ranges(call, &model, false)) {
+        return model;
+    }
     CacheEntry *cached =
         call_has(call, 2)
             ? range_cache_find(call->host, CACHE_REGRESSION,

@@ -2,12 +2,16 @@
 #include "functions/stats/sorted_list.h"
 
 #include "base/system/lower_bound.h"
+#include "functions/index/exact_sum.h"
 
 enum { CHUNK_ROOM = 1024 };
 
 struct SortedList {
     GPtrArray *chunks; /* GArrays of doubles; only a sole one may be empty */
     GArray *starts;    /* how many numbers come before each chunk, and then how many in all */
+    /* The numbers from the centre up, less those below it. NULL until distances are asked for. */
+    ExactSum *balance;
+    double centre;
 };
 
 static GArray *chunk_at(const SortedList *list, size_t index) {
@@ -31,7 +35,7 @@ static GArray *insert_chunk(SortedList *list, size_t index, int32_t start) {
 SortedList *sorted_list_new(const Numbers *sorted) {
     SortedList *list = g_new(SortedList, 1);
     *list = (SortedList){g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                         g_array_new(false, false, sizeof(int32_t))};
+                         .starts = g_array_new(false, false, sizeof(int32_t))};
     g_array_append_vals(list->starts, &(int32_t){(int32_t)sorted->count}, 1);
     for (size_t start = 0; start == 0 || start < sorted->count; start += CHUNK_ROOM / 2) {
         GArray *chunk = insert_chunk(list, list->chunks->len, (int32_t)start);
@@ -46,6 +50,7 @@ SortedList *sorted_list_new(const Numbers *sorted) {
 void sorted_list_free(SortedList *list) {
     g_ptr_array_unref(list->chunks);
     g_array_unref(list->starts);
+    g_free(list->balance);
     g_free(list);
 }
 
@@ -68,7 +73,14 @@ static void shift_starts(SortedList *list, size_t after, int32_t change) {
     }
 }
 
+static void change_balance(const SortedList *list, double number, double sign) {
+    if (list->balance) {
+        exact_add(list->balance, number < list->centre ? -sign * number : sign * number);
+    }
+}
+
 void sorted_list_add(SortedList *list, double number) {
+    change_balance(list, number, 1);
     guint place = 0;
     const size_t index = locate(list, number, &place);
     GArray *chunk = g_array_insert_val(chunk_at(list, index), place, number);
@@ -87,6 +99,7 @@ void sorted_list_remove(SortedList *list, double number) {
     if (place == chunk->len || number_at(chunk, place) != number) {
         return;
     }
+    change_balance(list, number, -1);
     g_array_remove_index(chunk, place);
     shift_starts(list, index, -1);
     if (chunk->len == 0 && list->chunks->len > 1) {
@@ -110,6 +123,49 @@ size_t sorted_list_below(const SortedList *list, double limit) {
     guint place = 0;
     const size_t index = locate(list, limit, &place);
     return (size_t)starts_of(list)[index] + place;
+}
+
+static double distances_from_balance(ExactSum balance, double centre, size_t below, size_t count) {
+    const double excess = 2 * (double)below - (double)count;
+    const double product = excess * centre;
+    if (!isfinite(product)) {
+        return NAN;
+    }
+    exact_add(&balance, product);
+    exact_add(&balance, fma(excess, centre, -product));
+    return exact_round(&balance);
+}
+
+double sorted_list_distances(SortedList *list, double centre) {
+    const size_t count = sorted_list_count(list);
+    if (!list->balance) {
+        list->balance = g_new0(ExactSum, 1);
+        list->centre = centre;
+        for (size_t place = 0; place < count; place++) {
+            change_balance(list, sorted_list_at(list, place), 1);
+        }
+    }
+    const size_t below = sorted_list_below(list, centre);
+    const size_t were_below = sorted_list_below(list, list->centre);
+    for (size_t place = MIN(below, were_below); place < MAX(below, were_below); place++) {
+        /* Once takes it out, and again puts it on the other side. */
+        const double number = sorted_list_at(list, place);
+        change_balance(list, number, -1);
+        change_balance(list, number, -1);
+    }
+    list->centre = centre;
+    return distances_from_balance(*list->balance, centre, below, count);
+}
+
+double distances_sum(const Numbers *numbers, double centre) {
+    ExactSum balance = {0};
+    size_t below = 0;
+    for (size_t i = 0; i < numbers->count; i++) {
+        const double number = numbers->terms[i].value;
+        exact_add(&balance, number < centre ? -number : number);
+        below += number < centre;
+    }
+    return distances_from_balance(balance, centre, below, numbers->count);
 }
 
 void sorted_list_copy(const SortedList *list, Term *terms) {

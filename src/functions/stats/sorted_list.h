@@ -17,7 +17,12 @@ size_t sorted_list_count(const SortedList *list);
 double sorted_list_at(const SortedList *list, size_t place);
 /* How many are below the limit. */
 size_t sorted_list_below(const SortedList *list, double limit);
+/* As distances_sum. After the first time it reads only the numbers that the centre has passed. */
+double sorted_list_distances(SortedList *list, double centre);
 /* Writes them all. */
 void sorted_list_copy(const SortedList *list, Term *terms);
+
+/* The sum of the distances from the centre, exact but for one rounding. */
+double distances_sum(const Numbers *numbers, double centre);
 
 #endif

@@ -127,7 +127,7 @@ static bool fill_window(const WindowMove *move, SortedWindow *window) {
     return true;
 }
 
-const SortedList *sorted_window_find(Host *host, Value range, unsigned reading, ErrorCode *error) {
+SortedList *sorted_window_find(Host *host, Value range, unsigned reading, ErrorCode *error) {
     if (!range_worth_caching(host, range)) {
         return NULL;
     }

@@ -6,7 +6,7 @@
 
 /* What numbers_gather would give; valid until the next call. NULL unless the same range, or one
  * that differs by a few lines, was asked for lately. With an error, the numbers don't count. */
-const SortedList *sorted_window_find(Host *host, Value range, unsigned reading, ErrorCode *error);
+SortedList *sorted_window_find(Host *host, Value range, unsigned reading, ErrorCode *error);
 
 /* Orders Terms for qsort. */
 int terms_compare(const void *first, const void *second);

@@ -29,6 +29,14 @@ static const char *const FORMULAS[] = {
     "=SKEW(X)+1",
     "=HARMEAN(X)",
     "=AGGREGATE(14,6,X,2)",
+    "=MODE(X)",
+    "=AVEDEV(X)",
+    "=TREND(Y,Z,40100)",
+    "=GROWTH(Y,,7)",
+    "=SUM(LINEST(Z))",
+    "=SUM(LOGEST(Y,Z))",
+    "=SUM(INDEX(LINEST(Y,Z,TRUE,TRUE),2,0))",
+    "=SUM(INDEX(LINEST(Y,,FALSE,TRUE),3,0))",
 };
 
 /* A % is the range's column or row. The last two run across. */
@@ -101,5 +109,63 @@ TEST(a_long_line_keeps_its_digits) {
     test_put(book, "B1:B50000", "=0.1*A1+7");
     test_put(book, "C1", "=INTERCEPT(B:B,A:A)");
     ck_assert_double_eq_tol(book_calculated_value(book, (Address){0, 0, 2}).number, 7, 2e-12);
+    book_free(book);
+}
+
+static double number_of(Book *book, const char *formula) {
+    test_put(book, "H1", formula);
+    const Value result = book_calculated_value(book, (Address){0, 0, 7});
+    ck_assert_msg(result.kind == VALUE_NUMBER, "%s", formula);
+    return result.number;
+}
+
+TEST(a_product_survives_a_piece_that_underflows) {
+    Book *book = test_book();
+    test_put(book, "A1:A700", "=1");
+    test_put(book, "A130:A159", "=1E9");
+    test_put(book, "A300:A339", "=1E-9");
+    ck_assert_double_eq_tol(number_of(book, "=PRODUCT(A130:A700)"), 1e-90, 1e-103);
+    ck_assert_double_eq_tol(number_of(book, "=PRODUCT(A1:A160,A200:A700)"), 1e-90, 1e-103);
+    book_free(book);
+}
+
+TEST(an_exact_line_has_exact_coefficients) {
+    Book *book = test_book();
+    test_put(book, "A1:A900", "=45000+MOD(ROW()^2,977)");
+    test_put(book, "B1:B900", "=3*A1");
+    test_put(book, "C1:C900", "=0.1");
+    test_put(book, "D1:D900", "=1E15+A1");
+    ck_assert(number_of(book, "=INDEX(LINEST(B130:B900,A130:A900),1)") == 3);
+    ck_assert(number_of(book, "=INDEX(LINEST(B130:B900,A130:A900),2)") == 0);
+    ck_assert(number_of(book, "=INDEX(LINEST(C1:C900,A1:A900),1)") == 0);
+    ck_assert(number_of(book, "=TREND(C1:C900,,5)") == 0.1);
+    ck_assert(number_of(book, "=INDEX(LINEST(B1:B900,D1:D900),1)") == 3);
+    ck_assert(number_of(book, "=INDEX(LINEST(B1:B900,C1:C900),1)") == 0);
+    book_free(book);
+}
+
+TEST_EACH(modified_rates_of_moving_ranges_agree_with_arrays, 4) {
+    Book *book = test_book();
+    g_autofree char *formula = spell("=MIRR(X,0.1,0.01)", _i, false);
+    g_autofree char *arrays = spell("=MIRR(X,0.1,0.01)", _i, true);
+    test_put(book, "A1:A640", "=IF(MOD(ROW(),50),MOD(ROW()^2,97)-40,\"\")");
+    test_put(book, "E1:E640", formula);
+    test_put(book, "F1:F640", arrays);
+    compare_results(book, false, formula);
+    book_free(book);
+}
+
+TEST_EACH(a_mean_deviation_has_the_same_bits_alone, 4) {
+    Book *book = test_book();
+    g_autofree char *formula = spell("=AVEDEV(X)", _i, false);
+    test_put(book, "A1:A640", "=1E9+MOD(ROW()^2,97)/7");
+    test_put(book, "E1:E640", formula);
+    ck_assert(book_calculate(book, NULL));
+    for (int32_t row = 639; row >= 0; row -= 71) {
+        const Address at = {0, row, 4};
+        const Value in_fill = book_value(book, at);
+        test_put(book, "A1:A640", "=1E9+MOD(ROW()^2,97)/7");
+        ck_assert(value_identical(book_calculated_value(book, at), in_fill));
+    }
     book_free(book);
 }
