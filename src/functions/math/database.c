@@ -158,8 +158,9 @@ static Value summarise_values(const Call *call, const GArray *values) {
     for (guint i = 0; i < values->len; i++) {
         summation_add(&summation, g_array_index(values, Value, i));
     }
-    return value_with_node(summary_value((TallyKind)summary, summation_result(&summation)),
-                           plain.node);
+    Aggregate total = summation_result(&summation);
+    total.last = summation.aggregate.last;
+    return value_with_node(summary_value((TallyKind)summary, total), plain.node);
 }
 
 static Value scan_records(const Call *call, DatabaseQuery *query) {
@@ -218,7 +219,8 @@ static bool read_rows(const DatabaseQuery *query, QueryRows *rows) {
     return !(values && values->is_lazy) && !host->waiting;
 }
 
-static Value summarise_selection(TallyKind summary, Selection selection) {
+/* False if the last number may have cancelled the sum, and the indexes don't know which it is. */
+static bool summarise_selection(TallyKind summary, Selection selection, Value *result) {
     if (summary == SUMMARY_FILLED && selection.values) {
         Condition *conditions = ARENA_NEW(selection.host->arena, Condition, selection.count + 1);
         memcpy(conditions, selection.conditions, sizeof *conditions * (size_t)selection.count);
@@ -228,7 +230,10 @@ static Value summarise_selection(TallyKind summary, Selection selection) {
     }
     summary = summary == SUMMARY_FILLED ? SUMMARY_COUNT : summary;
     const bool needs_sum = summary == SUMMARY_SUM || summary == SUMMARY_AVERAGE;
-    return summary_value(summary, selection_aggregate(&selection, !needs_sum));
+    const Aggregate total = selection_aggregate(&selection, !needs_sum);
+    *result = summary_value(summary, total);
+    return !needs_sum || total.count <= MOST_ADDED_IN_ORDER ||
+           cancelled_to_zero(total.sum, MAX(-total.least, total.greatest)) == total.sum;
 }
 
 static int compare_records(gconstpointer left, gconstpointer right) {
@@ -309,8 +314,10 @@ static Value answer(const Call *call, DatabaseQuery *query) {
     if (rows.is_tracked) {
         return summarise_union(call, query, &rows);
     }
-    if (rows.count == 1 && call->function->variant <= SUMMARY_FILLED) {
-        return summarise_selection((TallyKind)call->function->variant, *rows.selections);
+    Value result;
+    if (rows.count == 1 && call->function->variant <= SUMMARY_FILLED &&
+        summarise_selection((TallyKind)call->function->variant, *rows.selections, &result)) {
+        return result;
     }
     return recall_union(call, query, &rows);
 }

@@ -69,3 +69,21 @@ TEST_EACH(indexed_records_equal_tested_ones, 3 * G_N_ELEMENTS(FUNCTIONS)) {
     }
     book_free(book);
 }
+
+TEST(a_long_ledger_that_balances_sums_to_zero) {
+    Book *book = test_book();
+    test_put(book, "A1:A3", "=IF(ROW()=1,\"amount\",ROW()/10)");
+    test_put(book, "A4:A300", "=MOD(ROW()^3,99991)/100");
+    test_put(book, "A301", "=-ROUND(SUM(A2:A300),2)");
+    test_put(book, "C1", "=A1");
+    test_put(book, "C2:C3", "=\"<>0\"");
+    test_put(book, "E1", "=DSUM(A1:A301,1,C1:C2)");
+    test_put(book, "E2", "=DSUM(A1:A301,1,C1:C3)");
+    test_put(book, "E3", "=DAVERAGE(A1:A301,1,D1:D2)");
+    test_put(book, "E4", "=SUMIF(A2:A301,C2)");
+    for (int32_t row = 0; row < 4; row++) {
+        const Value total = book_calculated_value(book, (Address){0, row, 4});
+        ck_assert(total.kind == VALUE_NUMBER && (total.number == 0) == (row < 3));
+    }
+    book_free(book);
+}
