@@ -61,7 +61,7 @@ CellsolveData *cellsolve_data_new(const char *const *names, const double *number
     }
     Table *table = table_from_numbers(names, numbers, rows, columns);
     if (!table) {
-        fail(as_gerror(error), FAILURE_LIMIT, "there isn't memory for %zu rows", rows);
+        fail(as_gerror(error), FAILURE_MEMORY, "there isn't memory for %zu rows", rows);
     }
     return data_handle(table, NULL);
 }

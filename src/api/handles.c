@@ -16,8 +16,11 @@ const char *cellsolve_version(void) {
 
 CellsolveErrorKind cellsolve_error_kind(const CellsolveError *error) {
     const GError *failure = (const GError *)error;
-    return failure->domain == failure_domain() ? (CellsolveErrorKind)failure->code
-                                               : CELLSOLVE_ERROR_FILE;
+    if (failure->domain != failure_domain()) {
+        return CELLSOLVE_ERROR_FILE;
+    }
+    return failure->code == FAILURE_MEMORY ? CELLSOLVE_ERROR_LIMIT
+                                           : (CellsolveErrorKind)failure->code;
 }
 
 const char *cellsolve_error_message(const CellsolveError *error) {
@@ -25,8 +28,7 @@ const char *cellsolve_error_message(const CellsolveError *error) {
 }
 
 bool cellsolve_error_is_memory(const CellsolveError *error) {
-    return cellsolve_error_kind(error) == CELLSOLVE_ERROR_LIMIT &&
-           strstr(cellsolve_error_message(error), "there isn't memory");
+    return g_error_matches((const GError *)error, failure_domain(), FAILURE_MEMORY);
 }
 
 void cellsolve_error_free(CellsolveError *error) {

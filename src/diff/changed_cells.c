@@ -127,7 +127,7 @@ static gint compare_moves(gconstpointer first, gconstpointer second) {
 bool find_changed_cells(Differences *differences, Report *report, GError **error) {
     g_auto(CellScan) scan = cell_scan(differences->pairing);
     if (scan.inputs.lacks_memory || scan.formulas.lacks_memory || scan.results.lacks_memory) {
-        return fail(error, FAILURE_LIMIT, "there isn't memory for so many differences");
+        return fail(error, FAILURE_MEMORY, "there isn't memory for so many differences");
     }
     add_entry_changes(differences, DIFFERENCE_INPUT, scan.inputs.patches);
     add_entry_changes(differences, DIFFERENCE_FORMULA, scan.formulas.patches);

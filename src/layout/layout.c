@@ -275,8 +275,9 @@ void layout_compile(Layout *layout) {
 bool layout_calculate(Layout *layout, Monitor *monitor, GError **error) {
     layout_compile(layout);
     if (layout->refusal) {
-        return fail(error, FAILURE_LIMIT, "the workbook can't be made: %s",
-                    layout->refusal->message);
+        const Failure kind =
+            layout->refusal->code == FAILURE_MEMORY ? FAILURE_MEMORY : FAILURE_LIMIT;
+        return fail(error, kind, "the workbook can't be made: %s", layout->refusal->message);
     }
     return book_calculate(layout_book(layout), monitor) ||
            fail(error, FAILURE_CANCELLED, "stopped while the workbook was being calculated");

@@ -58,7 +58,7 @@ Table *table_new(const char *source, size_t rows, size_t columns, size_t content
     table->text_block = g_try_new(const Text *, cells);
     table->percentage_block = g_try_new0(bool, cells);
     if (!table->number_block || !table->text_block || !table->percentage_block) {
-        fail(error, FAILURE_LIMIT, "%s: there isn't memory for %zu rows", source, rows);
+        fail(error, FAILURE_MEMORY, "%s: there isn't memory for %zu rows", source, rows);
         table_free(table);
         return NULL;
     }

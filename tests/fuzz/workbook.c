@@ -119,7 +119,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     document_free(document);
     g_autoptr(GError) error = NULL;
     document_free(saved ? document_open_bytes(saved, "saved", &error) : NULL);
-    if (error && error->code != FAILURE_LIMIT) {
+    if (error && error->code != FAILURE_LIMIT && error->code != FAILURE_MEMORY) {
         g_printerr("%s\n", error->message);
         abort();
     }

@@ -65,7 +65,7 @@ static void allow_addresses(size_t more) {
 }
 
 static void assert_lacked_memory(GError **error) {
-    ck_assert(g_error_matches(*error, failure_domain(), FAILURE_LIMIT));
+    ck_assert(g_error_matches(*error, failure_domain(), FAILURE_MEMORY));
     ck_assert_msg(strstr((*error)->message, "there isn't memory"), "%s", (*error)->message);
     g_clear_error(error);
 }

@@ -11,7 +11,8 @@ typedef enum Failure {
     FAILURE_LIMIT,    /* past a limit in base/system/limits.h */
     FAILURE_USAGE,    /* an option or argument is wrong */
     FAILURE_CANCELLED,
-    FAILURE_STALE, /* a value may be out of date */
+    FAILURE_STALE,  /* a value may be out of date */
+    FAILURE_MEMORY, /* the work would take more than is left */
 } Failure;
 
 GQuark failure_domain(void);

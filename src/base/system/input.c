@@ -56,7 +56,7 @@ static GBytes *read_opened(int file, const char *name, GError **error) {
         fail(error, FAILURE_LIMIT, "%s: is past the limit of %d MB", name,
              LIMIT_UNPACKED_MEGABYTES);
     } else if (cause == ENOMEM) {
-        fail(error, FAILURE_LIMIT, "%s: there isn't memory for the file: it needs %zu MB", name,
+        fail(error, FAILURE_MEMORY, "%s: there isn't memory for the file: it needs %zu MB", name,
              buffer.room / MEGABYTE + 1);
     } else {
         fail(error, FAILURE_FILE, "%s: can't be read: %s", name, g_strerror(cause));

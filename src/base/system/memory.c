@@ -129,7 +129,7 @@ bool memory_claim(size_t bytes) {
 
 bool memory_check(size_t bytes, const char *what, GError **error) {
     return memory_claim(bytes) ||
-           fail(error, FAILURE_LIMIT,
+           fail(error, FAILURE_MEMORY,
                 "there isn't memory for %s: it needs %zu MB, and %zu MB are left", what,
                 bytes / MEGABYTE + 1, memory_left() / MEGABYTE);
 }

@@ -34,7 +34,7 @@ bool blas_check(GError **error) {
         blas_leave();
     }
     return has_buffer ||
-           fail(error, FAILURE_LIMIT,
+           fail(error, FAILURE_MEMORY,
                 "there isn't memory for linear algebra: OpenBLAS needs %d MB of address space",
                 BUFFER_MEGABYTES);
 }

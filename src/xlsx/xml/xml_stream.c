@@ -206,7 +206,7 @@ bool xml_stream_parse(XmlInput input, const XmlHandler *handler, void *data, Kno
     parse.parser =
         xmlCreateIOParserCtxt(&callbacks, &parse, on_read, NULL, &parse, XML_CHAR_ENCODING_NONE);
     if (!parse.parser) {
-        return fail(error, FAILURE_LIMIT, "there isn't enough memory to read it");
+        return fail(error, FAILURE_MEMORY, "there isn't enough memory to read it");
     }
     /* Without a DOCTYPE there are only XML's own five entities to replace. */
     xmlCtxtUseOptions(parse.parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_IGNORE_ENC);

@@ -81,8 +81,8 @@ static void on_text(XmlStream *stream, Chars text) {
     }
 }
 
-static bool is_limit(const GError *error) {
-    return g_error_matches(error, failure_domain(), FAILURE_LIMIT);
+static bool is_memory(const GError *error) {
+    return g_error_matches(error, failure_domain(), FAILURE_MEMORY);
 }
 
 static XmlTree *read_part(const Part *part, const char *name, bool *lacks_memory, GError **error) {
@@ -92,7 +92,7 @@ static XmlTree *read_part(const Part *part, const char *name, bool *lacks_memory
     g_autoptr(GString) text = g_string_new(NULL);
     Builder builder = {.tree = tree, .text = text};
     if (!tree->xml || !xml_make_utf8(&tree->xml, &tree->size, error)) {
-        *lacks_memory = is_limit(*error);
+        *lacks_memory = is_memory(*error);
     } else if (xml_stream_parse((XmlInput){.body = {tree->xml, tree->xml + tree->size}}, &handler,
                                 &builder, NULL, error)) {
         return g_steal_pointer(&tree);

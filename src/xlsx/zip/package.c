@@ -178,7 +178,7 @@ void package_free(Package *package) {
 
 bool package_check_shortages(const Package *package, guint before, GError **error) {
     return package->shortages == before ||
-           fail(error, FAILURE_LIMIT, "there isn't memory for its links, pivot tables or charts");
+           fail(error, FAILURE_MEMORY, "there isn't memory for its links, pivot tables or charts");
 }
 
 char *part_key(const char *name) {

@@ -61,7 +61,7 @@ char *part_reserve(const Part *part, GError **error) {
     }
     char *bytes = g_try_malloc(part->size + 1);
     if (!bytes) {
-        fail(error, FAILURE_LIMIT, "there isn't enough memory to unpack %s", part->name);
+        fail(error, FAILURE_MEMORY, "there isn't enough memory to unpack %s", part->name);
         return NULL;
     }
     pages_expect_filled(bytes, part->size);

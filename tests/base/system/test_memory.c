@@ -38,6 +38,6 @@ TEST(more_than_the_machine_has_is_refused) {
     g_autoptr(GError) error = NULL;
     ck_assert(memory_check(2000000, "a little", &error));
     ck_assert(!memory_check((size_t)1 << 50, "a lot", &error));
-    ck_assert_int_eq(error->code, FAILURE_LIMIT);
+    ck_assert_int_eq(error->code, FAILURE_MEMORY);
     assert_contains(error->message, "there isn't memory for a lot: it needs 1125899907 MB");
 }
