@@ -4,9 +4,7 @@
 #include "sheet/catalog.h"
 #include "sheet/dependencies/bulk_edit.h"
 #include "sheet/store.h"
-#include "xlsx/appearance/appearance_store.h"
-
-#include <string.h>
+#include "xlsx/date_styles.h"
 
 /* A block laid over its cells. */
 typedef struct Placement {
@@ -39,7 +37,7 @@ static bool place(Placement *placement, const CellsolveBlock *block, const char 
         area->bottom += (int32_t)block->rows - 1;
         area->right += (int32_t)block->columns - 1;
     } else if ((block->rows != rows || block->columns != columns) &&
-               (block->rows != 1 || columns != 1 || block->columns != rows)) {
+               (MIN(rows, columns) != 1 || block->rows != columns || block->columns != rows)) {
         return fail(error, FAILURE_USAGE, "%s has %zu by %zu cells, but the values are %zu by %zu",
                     cells, rows, columns, block->rows, block->columns);
     }
@@ -114,54 +112,15 @@ static void set_constants(const Placement *placement) {
     }
 }
 
-static const char *const DATE_FORMATS[DATE_KINDS] = {"yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss",
-                                                     "hh:mm:ss", "[h]:mm:ss"};
+G_STATIC_ASSERT(CELLSOLVE_CELL_DURATION - CELLSOLVE_CELL_DATE == DATE_DURATION);
 
-static uint16_t date_style(CellsolveBook *book, size_t format) {
-    if (!book->date_styles[format]) {
-        book->date_styles[format] = appearance_style(
-            document_appearance(book->document), &(Style){.number_format = DATE_FORMATS[format]});
-    }
-    return book->date_styles[format];
-}
-
-/* Excel shows #### for a date that doesn't fit. */
-static void widen_column(Appearance *appearance, Address at, double width) {
-    for (guint i = appearance->features->len; i--;) {
-        const Feature *feature = &g_array_index(appearance->features, Feature, i);
-        if (feature->kind == FEATURE_WIDTH && feature->size >= width &&
-            area_holds(feature->area, (Address){at.sheet, 0, at.column})) {
-            return;
-        }
-    }
-    appearance_set_widths(appearance, at.sheet, at.column, at.column, width);
-}
-
-/* Whether the cell has no style, or one that an earlier date gave it. */
-static bool may_restyle(const CellsolveBook *book, uint16_t style) {
-    for (size_t i = 0; i < DATE_KINDS; i++) {
-        if (style == book->date_styles[i]) {
-            return true;
-        }
-    }
-    return !style;
-}
-
-static void format_dates(CellsolveBook *book, const Placement *placement) {
-    int32_t widened[DATE_KINDS] = {0}; /* the last column for each format, from 1 */
+static void format_dates(Document *document, const Placement *placement) {
+    DateStyler styler = {.document = document};
     for (Cursor cursor = cursor_at(placement->book, placement->area); cursor_next(&cursor);) {
         const CellsolveCellKind kind =
             block_kind(placement->values->block, index_at(placement, cursor.at));
-        if (!kind_is_date(kind) || cursor.slot.value->kind != VALUE_NUMBER ||
-            !may_restyle(book, cursor.slot.note->style)) {
-            continue;
-        }
-        const size_t format = kind - CELLSOLVE_CELL_DATE;
-        book_set_style(placement->book, cursor.at, date_style(book, format));
-        if (widened[format] <= cursor.at.column) {
-            widened[format] = cursor.at.column + 1;
-            widen_column(document_appearance(book->document), cursor.at,
-                         (double)strlen(DATE_FORMATS[format]) + 1);
+        if (kind_is_date(kind) && cursor.slot.value->kind == VALUE_NUMBER) {
+            date_styler_apply(&styler, cursor.at, (DateKind)(kind - CELLSOLVE_CELL_DATE));
         }
     }
 }
@@ -196,7 +155,7 @@ bool cellsolve_set_block(CellsolveBook *book, const char *cells, const Cellsolve
     }
     set_constants(&placement);
     if (values.has_dates) {
-        format_dates(book, &placement);
+        format_dates(book->document, &placement);
     }
     return each_formula(&placement, enter_formula, failure);
 }

@@ -238,8 +238,8 @@ bool cellsolve_get_kind(CellsolveBook *book, const char *cell, CellsolveCellKind
 bool cellsolve_get_block(CellsolveBook *book, const char *cells, CellsolveBlock *block,
                          CellsolveError **error);
 /* Sets all the cells or, on failure, none. `cells` is the block's first cell, or a range of its
- * shape; a row also fits a column of its length, and one value fills any range. Text stays text. A
- * date or a time gives its format to a cell that has no style. */
+ * shape; a row and a column fit each other, and one value fills any range. Text stays text. A
+ * date or a time gives its format to a cell that has no number format. */
 bool cellsolve_set_block(CellsolveBook *book, const char *cells, const CellsolveBlock *block,
                          CellsolveError **error);
 /* Whether day 0 is 1 January 1904. If not, day 61 is 1 March 1900. */

@@ -22,8 +22,6 @@ struct CellsolveOptions {
     bool command_line;
 };
 
-enum { DATE_KINDS = CELLSOLVE_CELL_DURATION - CELLSOLVE_CELL_DATE + 1 };
-
 struct CellsolveBook {
     Document *document;
     char *path;      /* for messages; NULL if it wasn't opened from a file */
@@ -36,7 +34,6 @@ struct CellsolveBook {
     CellsolveName *names;
     void *block;
     size_t block_size;
-    uint16_t date_styles[DATE_KINDS]; /* those that setting dates has added, or 0 */
 };
 
 struct CellsolveData {

@@ -97,22 +97,35 @@ const char *document_extension(const Document *document) {
     return document && document->source ? source_extension(document->source) : ".xlsx";
 }
 
-/* NULL for one of the file's own. */
-static const Style *added_style(const Document *document, uint16_t style) {
+const Style *document_added_style(const Document *document, uint16_t style) {
     const GArray *styles = document->appearance->styles;
     const guint added = (guint)(style - document->appearance->first_style);
     return added < styles->len ? &g_array_index(styles, Style, added) : NULL;
 }
 
 static bool style_is(const Document *document, uint16_t style, FormatKind kind) {
-    const Style *added = added_style(document, style);
+    const Style *added = document_added_style(document, style);
     return added ? format_kinds(added->number_format) & kind
                  : source_style_is(document->source, style, kind);
 }
 
 const char *document_style_code(const Document *document, uint16_t style) {
-    const Style *added = added_style(document, style);
+    const Style *added = document_added_style(document, style);
     return added ? added->number_format : source_style_code(document->source, style);
+}
+
+uint16_t document_cell_style(const Document *document, Address at) {
+    const Source *source = document->source;
+    return source && (guint)at.sheet < source->sheets->len
+               ? source_cell_style(source, document->book, at)
+               : book_cell(document->book, at).style;
+}
+
+bool document_style_is_general(const Document *document, uint16_t style) {
+    const char *code = document_style_code(document, style);
+    return code
+               ? !g_ascii_strcasecmp(code, "General")
+               : !style_is(document, style, FORMAT_DATE) && !style_is(document, style, FORMAT_TEXT);
 }
 
 bool document_style_is_date(const Document *document, uint16_t style) {

@@ -26,7 +26,12 @@ Appearance *document_appearance(const Document *document);
 int32_t document_active_sheet(const Document *document);
 /* What the file's name must end in for Excel to open it: ".xlsx", or ".xlsm" with macros. */
 const char *document_extension(const Document *document);
-/* Whether a Cell.style shows numbers as dates or times, or as percentages. */
+/* Its own or, if the file lacks the cell, its row's or its column's. */
+uint16_t document_cell_style(const Document *document, Address at);
+/* NULL for one of the file's own. */
+const Style *document_added_style(const Document *document, uint16_t style);
+/* Whether a Cell.style has no number format, shows numbers as dates or times, or as percentages. */
+bool document_style_is_general(const Document *document, uint16_t style);
 bool document_style_is_date(const Document *document, uint16_t style);
 bool document_style_is_percent(const Document *document, uint16_t style);
 /* Its number format; NULL for General. Of a built-in format it gives one of the same kind. */

@@ -80,8 +80,18 @@ TEST(bytes_that_are_no_workbook_are_refused_by_name) {
     cellsolve_error_free(error);
 }
 
+TEST(a_lack_of_memory_is_a_limit_of_its_own_kind) {
+    CellsolveError *error = NULL;
+    ck_assert_ptr_null(cellsolve_open_memory("", SIZE_MAX / 2, NULL, &error));
+    ck_assert(cellsolve_error_kind(error) == CELLSOLVE_ERROR_LIMIT &&
+              cellsolve_error_is_memory(error));
+    cellsolve_error_free(error);
+}
+
 TEST(a_block_takes_the_shape_of_its_cells) {
     CellsolveBook *book = cellsolve_book_new();
+    ck_assert(cellsolve_set_block(book, "A1:C1", &(CellsolveBlock){3, 1, NUMBERS(7, 8, 9)}, NULL));
+    ck_assert_str_eq(cellsolve_get_text(book, "C1", NULL), "9");
     ck_assert(cellsolve_set_block(book, "A1:A3", &(CellsolveBlock){1, 3, NUMBERS(1, 2, 3)}, NULL));
     ck_assert(cellsolve_set_block(book, "B1:B3", &(CellsolveBlock){1, 1, NUMBERS(10)}, NULL));
     ck_assert(cellsolve_set_block(book, "C1:C3",

@@ -54,10 +54,11 @@ static Style keep_style(Appearance *appearance, Style style) {
 }
 
 static char *describe_style(const Style *style) {
-    return g_strdup_printf("%d %d%d %x %x %x %d %d%d %d %s", (int)(style->font_size * HUNDREDTHS),
-                           style->bold, style->wrap, style->colour, style->fill,
-                           style->border_colour, style->ruled, style->alignment, style->middle,
-                           style->indent, style->number_format ? style->number_format : "");
+    return g_strdup_printf("%d %d%d %x %x %x %d %d%d %d %d%d %s",
+                           (int)(style->font_size * HUNDREDTHS), style->bold, style->wrap,
+                           style->colour, style->fill, style->border_colour, style->ruled,
+                           style->alignment, style->middle, style->indent, style->extends_file,
+                           style->file_style, style->number_format ? style->number_format : "");
 }
 
 uint16_t appearance_style(Appearance *appearance, const Style *style) {

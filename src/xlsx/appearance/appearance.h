@@ -22,6 +22,9 @@ typedef struct Style {
     bool ruled;  /* a thin line along the bottom */
     bool middle; /* centred from top to bottom */
     Alignment alignment;
+    /* In an opened file, it is that style of the file's with `number_format`, on any sheet. */
+    bool extends_file;
+    uint16_t file_style;
 } Style;
 
 /* The number to give book_set_style; the same for equal styles. */

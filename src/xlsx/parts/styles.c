@@ -1,6 +1,7 @@
 #include "xlsx/parts/styles.h"
 
 #include "base/system/limits.h"
+#include "xlsx/appearance/appearance.h"
 
 #include <string.h>
 
@@ -23,8 +24,9 @@ static void shift_attribute(XmlTree *tree, const char *list, const char *attribu
     }
 }
 
-/* Makes the donor's styles point to where their parts will lie. */
-static void renumber(XmlTree *donor, const XmlTree *file) {
+/* Makes the donor's styles point to where their parts will lie. Returns how far its own number
+ * formats have moved. */
+static int32_t renumber(XmlTree *donor, const XmlTree *file) {
     int32_t next_format = FIRST_CUSTOM_FORMAT;
     for (const Element *element = file->root; element; element = element_following(element)) {
         const int32_t id = element_index(element, "numFmtId", 0);
@@ -39,6 +41,68 @@ static void renumber(XmlTree *donor, const XmlTree *file) {
                             element_count(element_child(file->root, LISTS[i].name)));
         }
     }
+    return shift;
+}
+
+/* The entries of cellXfs, for the caller to free. */
+static GPtrArray *list_styles(const XmlTree *tree) {
+    GPtrArray *list = g_ptr_array_new();
+    const Element *parent = element_child(tree->root, "cellXfs");
+    for (Element *entry = parent ? parent->first : NULL; entry; entry = entry->next) {
+        /* Some programs offer a style in several forms, of which the standard one comes last. */
+        Element *standard = element_child(element_child(entry, "Fallback"), "xf");
+        g_ptr_array_add(list, standard ? standard : entry);
+    }
+    return list;
+}
+
+/* A copy of one of the file's styles, without prefixes, and with another number format. */
+static void append_variant(GString *out, const Element *base, int32_t format) {
+    APPEND_LITERAL(out, "<xf");
+    for (const char **pair = base->attributes; *pair; pair += 2) {
+        if (!g_str_equal(pair[0], "numFmtId") && !g_str_equal(pair[0], "applyNumberFormat")) {
+            markup_append_attribute(out, pair[0], pair[1]);
+        }
+    }
+    g_string_append_printf(out, " numFmtId=\"%d\" applyNumberFormat=\"1\">", format);
+    for (const Element *child = base->first; child; child = child->next) {
+        if (g_str_equal(child->name, "alignment") || g_str_equal(child->name, "protection")) {
+            g_string_append_printf(out, "<%s", child->name);
+            for (const char **pair = child->attributes; *pair; pair += 2) {
+                markup_append_attribute(out, pair[0], pair[1]);
+            }
+            APPEND_LITERAL(out, "/>");
+        }
+    }
+    APPEND_LITERAL(out, "</xf>");
+}
+
+/* Appends the styles that extend the file's own, after the donor's, and renumbers all. Returns
+ * how many the file then has. */
+static int32_t add_variants(XmlTree *file, const XmlTree *donor, int32_t format_shift,
+                            const GArray *styles, GArray *numbers) {
+    g_autoptr(GPtrArray) own = list_styles(file);
+    g_autoptr(GPtrArray) given = list_styles(donor);
+    g_autoptr(GString) entries = g_string_new(NULL);
+    int32_t count = (int32_t)(own->len + given->len);
+    for (guint i = 0; i < styles->len; i++) {
+        const Style *style = &g_array_index(styles, Style, i);
+        int32_t *number = &g_array_index(numbers, int32_t, i);
+        if (!style->extends_file || style->file_style >= own->len) {
+            *number += (int32_t)own->len;
+            continue;
+        }
+        const int32_t format = element_index(given->pdata[*number], "numFmtId", 0);
+        append_variant(entries, own->pdata[style->file_style],
+                       format < FIRST_CUSTOM_FORMAT ? format : format + format_shift);
+        *number = count++;
+    }
+    if (entries->len) {
+        Element *list = element_child(file->root, "cellXfs");
+        xml_append(file, list, entries->str);
+        xml_set_index(file, list, "count", count);
+    }
+    return count;
 }
 
 static void copy_lists(XmlTree *file, const XmlTree *donor, bool strict) {
@@ -61,35 +125,32 @@ static void copy_lists(XmlTree *file, const XmlTree *donor, bool strict) {
     }
 }
 
-static int32_t add_part(const Source *source, PackageEdit *edit, const XmlTree *donor,
-                        GError **error) {
+static bool add_part(const Source *source, PackageEdit *edit, const XmlTree *donor,
+                     GError **error) {
     const Relationship *relation = package_edit_add(edit, "styles", "styles", error);
     if (!relation) {
-        return -1;
+        return false;
     }
     g_autoptr(GString) xml = g_string_new(donor->xml);
     source_adapt_namespace(source, xml);
     package_edit_put_text(edit, relation->part, g_steal_pointer(&xml));
-    return 0;
+    return true;
 }
 
-int32_t styles_import(const Source *source, PackageEdit *edit, const Source *donor,
-                      GError **error) {
+bool styles_import(const Source *source, PackageEdit *edit, const Source *donor,
+                   const GArray *styles, GArray *numbers, GError **error) {
     g_autoptr(XmlTree) given = xml_tree_read(donor->package, source_part(donor, "styles"), error);
     const char *part = source_part(source, "styles");
     if (!given || !part) {
-        return given ? add_part(source, edit, given, error) : -1;
+        return given && add_part(source, edit, given, error);
     }
     XmlTree *file = package_edit_xml(edit, part, error);
     if (!file) {
-        return -1;
+        return false;
     }
-    const int32_t shift = element_count(element_child(file->root, "cellXfs"));
-    if (shift + (int32_t)donor->format_kinds->len > LIMIT_STYLES) {
-        fail(error, FAILURE_LIMIT, "it would have more than the limit of %d styles", LIMIT_STYLES);
-        return -1;
-    }
-    renumber(given, file);
+    const int32_t format_shift = renumber(given, file);
     copy_lists(file, given, source_is_strict(source));
-    return shift;
+    return add_variants(file, given, format_shift, styles, numbers) <= LIMIT_STYLES ||
+           fail(error, FAILURE_LIMIT, "it would have more than the limit of %d styles",
+                LIMIT_STYLES);
 }

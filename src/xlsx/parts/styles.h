@@ -4,8 +4,9 @@
 
 #include "xlsx/parts/package_edit.h"
 
-/* Appends all the styles of `donor` to the file's. Returns what to add to a style's number in the
- * donor to get its number in the file, or -1. */
-int32_t styles_import(const Source *source, PackageEdit *edit, const Source *donor, GError **error);
+/* Appends all the styles of `donor` to the file's. `numbers` has the donor's int32_t for each of
+ * the Styles that it was built from, and is given the file's instead. */
+bool styles_import(const Source *source, PackageEdit *edit, const Source *donor,
+                   const GArray *styles, GArray *numbers, GError **error);
 
 #endif

@@ -71,14 +71,14 @@ static int32_t style_without_own(const SheetSource *sheet, Address at) {
     return inherited_style(sheet, row_style, at.column);
 }
 
-static guint style_of(const Source *source, const Book *book, Address at) {
+uint16_t source_cell_style(const Source *source, const Book *book, Address at) {
     const uint16_t own = book_cell(book, at).style;
-    return own ? own : (guint)style_without_own(source_sheet(source, at.sheet), at);
+    return own ? own : (uint16_t)style_without_own(source_sheet(source, at.sheet), at);
 }
 
 bool source_cell_is_text(const Source *source, const Book *book, Address at) {
     return (guint)at.sheet < source->sheets->len &&
-           source_style_is(source, style_of(source, book, at), FORMAT_TEXT);
+           source_style_is(source, source_cell_style(source, book, at), FORMAT_TEXT);
 }
 
 static Chars attribute_at(const SheetSource *sheet, uint32_t tag_end, const char *name) {
@@ -89,7 +89,7 @@ static bool read_width(Chars text, double *width) {
     return text.begin && number_parse(text.begin, chars_length(text), width);
 }
 
-static double column_width(const SheetSource *sheet, int32_t column, double otherwise) {
+double source_column_width(const SheetSource *sheet, int32_t column, double otherwise) {
     /* A file's widths include five pixels of margin, and the usual digit is seven wide. */
     static const double margin = 5.0 / 7;
     const ColumnStyle *columns = find_column(sheet, column);
@@ -111,8 +111,9 @@ void source_cell_format(const void *opened, const Book *book, Address at, CellFo
     if ((guint)at.sheet >= source->sheets->len) {
         return;
     }
-    const double width = column_width(source_sheet(source, at.sheet), at.column, format->width);
-    const guint style = style_of(source, book, at);
+    const double width =
+        source_column_width(source_sheet(source, at.sheet), at.column, format->width);
+    const guint style = source_cell_style(source, book, at);
     if (style < source->formats->len) {
         *format = g_array_index(source->formats, CellFormat, style);
     }

@@ -12,6 +12,10 @@ bool source_check_holds_cells(const Source *source, const Book *book, int32_t sh
 /* Whether the cell is formatted as text, by its own style or, if the file lacks the cell, by its
  * row's or column's. */
 bool source_cell_is_text(const Source *source, const Book *book, Address at);
+/* By the same rule, on one of the file's sheets. */
+uint16_t source_cell_style(const Source *source, const Book *book, Address at);
+/* In digits, and 0 if it is hidden; `otherwise` if the sheet gives none. */
+double source_column_width(const SheetSource *sheet, int32_t column, double otherwise);
 /* A FormatReader over a Source, by the same rule. */
 void source_cell_format(const void *opened, const Book *book, Address at, CellFormat *format);
 

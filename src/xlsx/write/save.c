@@ -10,12 +10,14 @@
 #include "xlsx/parts/table_users.h"
 #include "xlsx/parts/table_write.h"
 #include "xlsx/parts/workbook_write.h"
+#include "xlsx/write/column_write.h"
 #include "xlsx/write/sheet_write.h"
 
 typedef struct Saver {
     Book *book;
+    const Appearance *appearance;
     const Source *source; /* the opened file, or else the skeleton */
-    Source *skeleton;     /* NULL if no sheet is new */
+    Source *skeleton;     /* NULL if no sheet or style is new */
     int32_t first_new;    /* the first sheet that the opened file lacks */
     PackageEdit *edit;
     StyleMap styles;
@@ -53,6 +55,7 @@ static bool survey_sheets(Saver *saver, GError **error) {
         }
         job->tail = tables_move_sheet_tail(job->xml, saver->book, sheet);
         job->changes.any |= job->tail != NULL;
+        job->columns = columns_widen(saver->source, saver->appearance, sheet, &job->old_columns);
     }
     return true;
 }
@@ -68,14 +71,11 @@ static bool share_strings(Saver *saver, GError **error) {
     return shared_strings_write(saver->strings, saver->edit, error);
 }
 
-/* Makes room in an opened file for the new sheets and their styles. */
+/* Makes room in an opened file for the new sheets and styles. */
 static bool adopt_sheets(Saver *saver, GError **error) {
-    const int32_t shift = styles_import(saver->source, saver->edit, saver->skeleton, error);
-    if (shift < 0) {
+    if (!styles_import(saver->source, saver->edit, saver->skeleton, saver->appearance->styles,
+                       saver->styles.numbers, error)) {
         return false;
-    }
-    for (guint i = 0; i < saver->styles.numbers->len; i++) {
-        g_array_index(saver->styles.numbers, int32_t, i) += shift;
     }
     for (int32_t sheet = saver->first_new; sheet < book_sheet_count(saver->book); sheet++) {
         const Relationship *relation =
@@ -148,6 +148,7 @@ static void job_clear(void *job) {
     changes_clear(&((SheetJob *)job)->changes);
     g_clear_pointer(&((SheetJob *)job)->cuts, g_array_unref);
     g_free(((SheetJob *)job)->tail);
+    g_free(((SheetJob *)job)->columns);
 }
 
 GBytes *save_workbook(const Source *opened, const Appearance *appearance, GError **error) {
@@ -156,12 +157,14 @@ GBytes *save_workbook(const Source *opened, const Appearance *appearance, GError
     g_autoptr(GArray) jobs = g_array_new(false, true, sizeof(SheetJob));
     g_array_set_clear_func(jobs, job_clear);
     Saver saver = {.book = appearance->book,
+                   .appearance = appearance,
                    .first_new = opened ? (int32_t)opened->sheets->len : 0,
                    .styles = {appearance->first_style, styles},
                    .format.book = appearance->book,
                    .jobs = g_array_set_size(jobs, (guint)book_sheet_count(appearance->book)),
                    .added = added};
-    if (!opened || saver.first_new < book_sheet_count(appearance->book)) {
+    if (!opened || appearance->styles->len ||
+        saver.first_new < book_sheet_count(appearance->book)) {
         saver.skeleton = skeleton_build(appearance, saver.first_new, styles, error);
         if (!saver.skeleton) {
             return NULL;

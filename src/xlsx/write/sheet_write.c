@@ -108,12 +108,18 @@ static void flush_fresh(const Writer *writer) {
     }
 }
 
+/* The file's number for a style that was added since loading, or -1. */
+static int32_t added_style(const SheetJob *job, Cell cell) {
+    const guint index = (guint)(cell.style - job->styles->first);
+    return index < job->styles->numbers->len ? g_array_index(job->styles->numbers, int32_t, index)
+                                             : -1;
+}
+
 /* A cell that is typed into takes the style of its row or column. */
 static int32_t style_of_addition(const SheetJob *job, Cell cell, int32_t column,
                                  int32_t row_style) {
-    const guint index = (guint)(cell.style - job->styles->first);
-    if (index < job->styles->numbers->len) {
-        return g_array_index(job->styles->numbers, int32_t, index);
+    if (added_style(job, cell) >= 0) {
+        return added_style(job, cell);
     }
     if (cell.style && cell.style < job->styles->first) {
         return cell.style;
@@ -180,10 +186,11 @@ static void copy_formula(const Writer *writer, const CellPlace *place, const Are
                  (Chars){resized ? tag.end : tag.begin, xml_at(writer, place->formula_end)});
 }
 
-/* As where a table has grown or shrunk. */
+/* As where a table has grown or shrunk, or a date was set. */
 static bool is_restyled(const SheetJob *job, Cell cell, Chars tag) {
     const int32_t stored = MAX(chars_index(tag_attribute(tag, "s")), 0);
-    return cell.style != stored && MAX(cell.style, stored) < job->styles->first;
+    return cell.style != stored &&
+           (added_style(job, cell) >= 0 || MAX(cell.style, stored) < job->styles->first);
 }
 
 static void rewrite_tag(Writer *writer, const CellPlace *place, Cell cell, Address at,
@@ -195,7 +202,8 @@ static void rewrite_tag(Writer *writer, const CellPlace *place, Cell cell, Addre
     } else if (!same_formula && is_restyled(writer->job, cell, tag_ending_at(tag_end))) {
         copy_tag_without(writer, tag_ending_at(tag_end),
                          (const char *const[]){"s", "cm", "t", "vm", NULL});
-        cell_write_index(writer->out, "s", cell.style);
+        const int32_t added = added_style(writer->job, cell);
+        cell_write_index(writer->out, "s", added >= 0 ? added : cell.style);
     } else {
         copy_tag_without(writer, tag_ending_at(tag_end), about_formula + same_formula);
     }
@@ -317,6 +325,11 @@ static void write_head(Writer *writer) {
     }
     if (job->changes.additions->len && job->xml->landmarks.dimension_tag_end) {
         widen_dimension(writer);
+    }
+    if (job->columns) {
+        copy_to(writer, job->old_columns.begin);
+        g_string_append(writer->out, job->columns);
+        writer->copied = job->old_columns.end;
     }
     const Chars tag = data_tag(writer);
     copy_to(writer, tag.end);

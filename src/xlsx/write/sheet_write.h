@@ -20,6 +20,8 @@ typedef struct SheetJob {
     const Source *adopter; /* of a new sheet: the file that it goes into */
     GArray *cuts;          /* where the pieces begin, and where the last ends */
     char *tail;            /* replaces the XML after the cells, unless it is NULL */
+    char *columns;         /* likewise for `old_columns` */
+    Chars old_columns;
 } SheetJob;
 
 /* Sets the job's cuts, for the caller to free. The result points to the job. */
