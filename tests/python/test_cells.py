@@ -1,5 +1,6 @@
 """Values into cells and back, and the life of a book."""
 import copy
+import gc
 import io
 import math
 import random
@@ -11,6 +12,7 @@ from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import cellsolve
 from cellsolve import CellError, Formula
@@ -62,13 +64,13 @@ class Values(InScratch):
     def test_what_a_cell_cannot_hold_is_refused(self) -> None:
         book = cellsolve.Book()
         book["A1"] = 7
-        for value in (2**53 + 1, -2**53 - 1, 10**400, math.inf, "a\0b", "\ud800", date(1899, 12, 31),
+        for value in (2**53 + 1, -2**53 - 1, 10**400, Decimal(2**53 + 1), math.inf, "a\0b", "\ud800", date(1899, 12, 31),
                       datetime(2024, 1, 1, tzinfo=timezone.utc), Formula("=1+")):
             for given in (value, [1, value], ["text", value]):
                 with self.subTest(given=repr(given)[:40]), self.assertRaises(cellsolve.UsageError):
                     book["A1"] = given
         self.assertRaises(cellsolve.LimitError, book.write, "A1", [1, "x" * 40000])
-        for other in (object(), b"bytes", 1j, {1, 2}, [[[1]]], [1, [2]], [[1], 2]):
+        for other in (object(), b"bytes", bytearray(2), 1j, {1, 2}, [[[1]]], [1, [2]], [[1], 2]):
             with self.subTest(other=other), self.assertRaises(TypeError):
                 book["A1"] = other
         with self.assertRaisesRegex(cellsolve.UsageError, "row 2 has 1 values"):
@@ -80,7 +82,7 @@ class Values(InScratch):
             book["A1"] = [datetime(2024, 3, 1, 18), Formula("=A1-DATE(2024,3,1)")]
             self.assertEqual(book["A1:B1"], [[datetime(2024, 3, 1, 18), 0.75]])
 
-    def test_a_date_widens_its_column_in_a_new_sheet(self) -> None:
+    def test_a_date_is_saved_as_one_and_widens_its_column(self) -> None:
         book = cellsolve.open("product-mix.xlsx")
         book.add_sheet("New")
         book["K1"] = book["New!B1"] = datetime(2024, 1, 31, 6)
@@ -88,6 +90,22 @@ class Values(InScratch):
         with zipfile.ZipFile(io.BytesIO(book.to_bytes())) as saved:
             self.assertIn(b'<col min="2" max="2" width="20.7', saved.read("xl/worksheets/sheet2.xml"))
         self.assertEqual(cellsolve.open(book.to_bytes())["New!B1:B2"], [[datetime(2024, 1, 31, 6)], [date(2024, 1, 31)]])
+        self.assertEqual(cellsolve.open(book.to_bytes())["K1"], datetime(2024, 1, 31, 6))
+
+    def test_long_tables_come_back_wherever_their_numbers_lie(self) -> None:
+        chance = random.Random(1)
+        sorts: list[Any] = [VALUES, ["a", "b"], [None, 1.0]]
+        for _ in range(60):
+            width, odd_share, strays = chance.randint(1, 6), chance.random(), chance.choice([0, 0, 0.01])
+            choices = [chance.choice(sorts) if chance.random() < odd_share else None for _ in range(width)]
+            rows: list[Any] = [[chance.choice(own or VALUES) if own or chance.random() < strays else chance.random()
+                                for own in choices] for _ in range(chance.randint(30, 99))]
+            rows[0] = chance.choice([rows[0], ["heading"] * width])
+            book, given = cellsolve.Book(), repr(rows)
+            book["A1"] = rows
+            self.assertEqual(repr(book[f"A1:{'ABCDEF'[width - 1]}{len(rows)}"]), given)
+            self.assertEqual(repr(rows), given)
+        self.assertTrue(gc.isenabled())
 
     def test_shapes(self) -> None:
         book = cellsolve.Book()

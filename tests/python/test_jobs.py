@@ -7,8 +7,9 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 import cellsolve
 from cellsolve import CellError, Formula
@@ -85,6 +86,29 @@ class Jobs(InScratch):
         self.assertEqual([list(case["values"].values()) for case in swept.cases], [[2], [4], [6]])
         swept = doubling().sweep(cases=[{"A1": "007"}, {"A1": 0.5}], get="C1", no_solve=True)
         self.assertEqual([list(case["values"].values()) for case in swept.cases], [["007"], ["0.5"]])
+
+    def test_the_strings_of_a_sweep_stay_text(self) -> None:
+        texts = ["north", "007", "=1+1", "true", 'a, "b"', "'c", " d", ""]
+        swept = doubling().sweep(over={"A1": texts}, get="C1", no_solve=True)
+        self.assertEqual([(case["inputs"]["A1"], case["values"]["C1"]) for case in swept.cases], list(zip(texts, texts)))
+        for refused in (Formula("=1"), "e "):
+            self.assertRaises(cellsolve.UsageError, doubling().sweep, over={"A1": [refused]}, get="C1", no_solve=True)
+
+    def test_the_inputs_that_a_sweep_moves_are_shown(self) -> None:
+        book = doubling()
+        book["D1"] = [70, Formula("=A1+D1")]
+        self.assertRegex(repr(book.sweep(each=["A1", "D1"], by=7, get="E1", no_solve=True)), r"(?s)A1 +D1 +status.*63")
+
+    def test_a_time_limit_may_be_a_timedelta(self) -> None:
+        options: dict[str, Any] = {"time_limit": timedelta(seconds=-30)}
+        self.assertRaisesRegex(cellsolve.UsageError, "not -30$", cellsolve.solve, "product-mix.xlsx", **options)
+
+    def test_a_result_is_pickled_with_its_workbook(self) -> None:
+        fit = cellsolve.svm("heatstroke.csv", output=True)
+        again = pickle.loads(pickle.dumps(fit))
+        self.assertEqual(*(cellsolve.predict(each, "heatstroke.csv").scores for each in (fit, again)))
+        again.book.close()
+        self.assertIsNone(pickle.loads(pickle.dumps(again)).book)
 
     def test_a_sweep_gives_its_cases_and_writes_them(self) -> None:
         cases = {"Key": ["007", "=x"], "A1": [1, 2]}

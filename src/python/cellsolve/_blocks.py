@@ -1,29 +1,36 @@
 """Lists, numpy arrays and pandas frames to a CellsolveBlock, and back."""
 from __future__ import annotations
 
+import contextlib
 import ctypes
+import gc
 import itertools
 import operator
 import struct
 import sys
-from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any, NamedTuple, TypeAlias
 
 from ._errors import ContentError, UsageError
 from ._library import Block
 from ._values import (BLANK, BOOLEAN, DATE, DATE_TIME, DURATION, ERROR, FORMULA, NUMBER, TEXT, TIME, CellError,
-                      Formula, exact_float, from_number, is_instance, to_cell)
+                      Formula, exact_float, from_number, in_python_units, is_instance, to_cell)
 
 _DOUBLE = ctypes.sizeof(ctypes.c_double)
 _LARGEST_SAFE_INTEGER = 2**53
 _PLAIN_KINDS = {float: NUMBER, int: NUMBER, str: TEXT, bool: BOOLEAN, type(None): BLANK}
+_NUMBER_TYPES = {float, int}
+_SAMPLED_ROWS = 32
 _OTHER = 255  # a kind that is yet to be found
 _WORDED = (TEXT, ERROR, FORMULA)
 _SMALL_TOPS = bytes([*range(0x43), *range(0x80, 0xC3)])
 
+_Parts: TypeAlias = tuple[bytes, bytes | None, list[str]]
+"""The packed numbers, the kinds unless all are numbers, and the texts."""
+
 
 def is_scalar(value: object) -> bool:
-    return isinstance(value, (str, bytes)) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, (str, bytes, bytearray)) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0
 
 
 def _block(rows: int, columns: int, numbers: Any, kinds: bytes | None = None, texts: Sequence[str] = ()) -> Block:
@@ -67,10 +74,10 @@ def _pack(numbers: Sequence[Any], has_integers: bool) -> bytes:
     return packed
 
 
-def _split(values: list[Any], from_1904: bool) -> tuple[bytes, bytes | None, list[str]]:
-    """The packed numbers, the kinds unless all are numbers, and the texts. It overwrites the list."""
+def _split(values: list[Any], from_1904: bool) -> _Parts:
+    """It overwrites the list."""
     types = set(map(type, values))
-    if types <= {float, int}:
+    if types <= _NUMBER_TYPES:
         return _pack(values, int in types), None, []
     if types == {str}:
         return bytes(len(values) * _DOUBLE), bytes([TEXT]) * len(values), values
@@ -83,15 +90,58 @@ def _split(values: list[Any], from_1904: bool) -> tuple[bytes, bytes | None, lis
     return _pack(values, int in types), bytes(kinds), texts
 
 
+def _odd_columns(rows: Sequence[Sequence[object]]) -> list[int]:
+    """Those in which a sample of the rows below the first has more than numbers."""
+    sample = itertools.islice(rows, 1, None, len(rows) // _SAMPLED_ROWS)
+    return [i for i, column in enumerate(zip(*sample)) if not set(map(type, column)) <= _NUMBER_TYPES]
+
+
+def _odd_places(width: int, odd: list[int]) -> list[tuple[slice, slice]]:
+    """Where the first row and the rest of each odd column lie: among all the cells, and among just themselves."""
+    return [(slice(width), slice(width)),
+            *((slice(width + column, None, width), slice(width + i, None, len(odd))) for i, column in enumerate(odd))]
+
+
+def _split_table(values: list[Any], width: int, odd: list[int], from_1904: bool) -> _Parts | None:
+    """As _split, but only the first row and the odd columns are looked at cell by cell.
+
+    Gives None if another cell is no number.
+    """
+    below = len(values) // width - 1
+    picked = values[:width] + [None] * (below * len(odd))
+    places = _odd_places(width, odd)
+    for in_table, in_picked in places:
+        part = picked[in_picked] = values[in_table]
+        values[in_table] = [0.0] * len(part)
+    types = set(map(type, values))
+    if not types <= _NUMBER_TYPES:
+        return None
+    numbers, own_kinds, texts = _split(picked, from_1904)
+    kinds = bytearray([NUMBER]) * len(values)
+    for in_table, in_picked in places:
+        if len(texts) < len(picked):
+            values[in_table] = memoryview(numbers).cast("d")[in_picked].tolist()
+        if own_kinds:
+            kinds[in_table] = own_kinds[in_picked]
+    return _pack(values, int in types), bytes(kinds) if own_kinds else None, texts
+
+
+def _flatten(rows: Sequence[Sequence[object]]) -> list[object]:
+    values: list[object] = []
+    for row in rows:
+        values += row
+    return values
+
+
 def _from_rows(rows: Sequence[Sequence[object]], from_1904: bool) -> Block:
     width = len(rows[0]) if rows else 0
     if set(map(len, rows)) - {width}:
         odd = next(i for i, row in enumerate(rows) if len(row) != width)
         raise UsageError(f"row {odd + 1} has {len(rows[odd])} values, but row 1 has {width}")
-    values: list[object] = []
-    for row in rows:
-        values += row
-    return _block(len(rows), width, *_split(values, from_1904))
+    parts = None
+    if width and len(rows) > _SAMPLED_ROWS and len(odd_columns := _odd_columns(rows)) < width:
+        parts = _split_table(_flatten(rows), width, odd_columns, from_1904)
+    return _block(len(rows), width, *(parts or _split(_flatten(rows), from_1904)))
 
 
 def _holds_numbers(array: Any) -> bool:
@@ -109,19 +159,21 @@ def _number_block(array: Any, kinds: bytes | None = None, texts: Sequence[str] =
     return _block(rows, columns, numbers.ctypes.data_as(ctypes.c_void_p), kinds, texts)
 
 
+def _array_values(array: Any) -> list[Any]:
+    values: list[Any] = (in_python_units(array) if array.dtype.kind in "mM" else array).tolist()
+    return values
+
+
 def _from_array(array: Any, from_1904: bool) -> Block:
     numpy = sys.modules["numpy"]
     if array.ndim > 2:
         raise UsageError(f"cells have two dimensions, and the array has {array.ndim}")
     if array.dtype.names:
-        return _from_rows(array.tolist(), from_1904)
+        return _from_rows(list(zip(*(_array_values(array[name].ravel()) for name in array.dtype.names))), from_1904)
     array = numpy.atleast_2d(array)
-    if array.dtype.kind in "mM":  # in nanoseconds, these would turn into integers
-        days = array.dtype == "datetime64[D]"
-        array = array if days else array.astype(f"{array.dtype.kind}8[us]")
     if not is_instance(array, "numpy.ma", "MaskedArray") and _holds_numbers(array):
         return _number_block(array)
-    return _from_rows(array.tolist(), from_1904)
+    return _from_rows(_array_values(array), from_1904)
 
 
 def _column_values(column: Any) -> list[Any]:
@@ -166,11 +218,20 @@ def heading(name: object) -> str:
     return " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
 
 
+def with_named_index(table: Any) -> Any:
+    """A frame's index is data if it has a name, as after groupby or set_index, and is no column too."""
+    if not is_instance(table, "pandas", "DataFrame"):
+        return table
+    headings = set(map(heading, table.columns))
+    levels = [i for i, name in enumerate(table.index.names) if name is not None and heading(name) not in headings]
+    return table.reset_index(levels) if levels else table
+
+
 def _as_list(values: Any) -> Sequence[Any]:
     if isinstance(values, (list, tuple)):
         return values
     if isinstance(values, (Set, Mapping)) or is_scalar(values):
-        raise TypeError(f"a row or a column is a sequence of values, not a {type(values).__name__}")
+        raise TypeError(f"a row or a column is a sequence of values, not {type(values).__name__}")
     return _column_values(values) if is_instance(values, "pandas", "Series") else list(values)
 
 
@@ -237,6 +298,18 @@ def to_data(table: Any, header: bool | None) -> tuple[list[str] | None, Block]:
     return ["" if name is None else heading(name) for name in rows[0]], block
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Looking for cycles among new rows, again and again, would take three times as long as making them."""
+    was_enabled = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Cells(NamedTuple):
     """A copy of a block that was read, so that the book may change again."""
 
@@ -259,6 +332,8 @@ class Cells(NamedTuple):
         if self.kinds.count(TEXT) == len(self.kinds):
             return self.texts
         values: list[Any] = memoryview(self.numbers).cast("d").tolist()
+        if self.kinds.count(NUMBER) == len(self.kinds):
+            return values
         for i, text in zip(_places(self.kinds, TEXT, ERROR), self.texts):
             values[i] = text
         for i in _places(self.kinds, BLANK):
@@ -272,11 +347,34 @@ class Cells(NamedTuple):
     def to_rows(self) -> list[list[Any]]:
         if not self.kinds:
             return [[] for _ in range(self.rows)]
-        if self.kinds.count(NUMBER) == len(self.kinds):
-            rows: list[Any] = memoryview(self.numbers).cast("d", (self.rows, self.columns)).tolist()
-            return rows
+        if self.rows <= _SAMPLED_ROWS:
+            return self._rows_of_any()
+        odd = [column for column in range(self.columns)
+               if self.kinds[self.columns + column::self.columns].count(NUMBER) < self.rows - 1]
+        with _collector_paused():
+            return self._rows_of_any() if 2 * len(odd) > self.columns else self._rows_of_table(odd)
+
+    def _rows_of_any(self) -> list[list[Any]]:
         values = self.values()
         return [values[i:i + self.columns] for i in range(0, len(values), self.columns)]
+
+    def _rows_of_table(self, odd: list[int]) -> list[list[Any]]:
+        """Where only the first row and the odd columns hold more than numbers."""
+        width, numbers = self.columns, memoryview(self.numbers).cast("d")
+        count = width + (self.rows - 1) * len(odd)
+        picked = Cells(1, count, bytearray(count * _DOUBLE), b"", self.texts, self.from_1904)
+        kinds = bytearray(count)
+        places = _odd_places(width, odd)
+        for in_table, in_picked in places:
+            kinds[in_picked] = self.kinds[in_table]
+            memoryview(picked.numbers).cast("d")[in_picked] = numbers[in_table]
+        values = picked._replace(kinds=bytes(kinds)).values()
+        rows: list[Any] = memoryview(self.numbers).cast("d", (self.rows, width)).tolist()
+        rows[0] = values[:width]
+        for column, (_, in_picked) in zip(odd, places[1:]):
+            for row, value in zip(itertools.islice(rows, 1, None), values[in_picked]):
+                row[column] = value
+        return rows
 
     def _numbers(self) -> Any:
         import numpy

@@ -4,17 +4,19 @@ from __future__ import annotations
 import ctypes
 import io
 import os
+import re
 from ctypes import c_size_t, c_void_p
 from typing import IO, Any, NoReturn
 
-from ._blocks import Cells, to_block
+from ._blocks import Cells, heading, to_block, with_named_index
 from ._errors import UsageError
 from ._jobs import BookJobs
 from ._library import (Block, BookHandle, FilePath, call, decode, encode, encode_path, lib, read_file, take_error,
                        texts_of)
-from ._values import TEXT, CellError, Formula, from_number
+from ._values import TEXT, CellError, Formula, from_number, is_instance
 
 _LARGEST_SAFE_NUMBER = 2.0**53
+_TABLE_DATA = re.compile(r"([\w.\\]+)(?:\[(?:#Data|([^][#@]*)|(\[[^#].*\]))\])?")  # Sales, Sales[a], Sales[[a]:[b]]
 _set_number, _get_block = lib.cellsolve_set_number, lib.cellsolve_get_block
 
 
@@ -79,8 +81,16 @@ class Book(BookJobs):
 
     __iter__ = None  # or Python would try book[0], book[1] and so on
 
-    def write(self, cells: str, values: object, *, header: bool = True) -> None:
-        """As book[cells] = values. With header=False, a frame goes in without its columns' names."""
+    def write(self, cells: str, values: Any, *, header: bool = True) -> None:
+        """As book[cells] = values. With header=False, a frame goes in without its columns' names or its index."""
+        if header and is_instance(values, "pandas", "DataFrame"):
+            values = with_named_index(values)
+            headings = self._table_part(cells, "[#Headers]")
+            if headings:
+                wanted, given = self.rows(headings)[0], [heading(name) for name in values.columns]
+                if sorted(wanted) != sorted(given):
+                    raise UsageError(f"{cells} has the columns {wanted}, but the frame has {given}")
+                values, header = values.iloc[:, [given.index(name) for name in wanted]], False
         self._handle.call(lib.cellsolve_set_block, encode(cells), to_block(values, self._handle.from_1904, header))
 
     def enter(self, cells: str, entry: str) -> None:
@@ -98,6 +108,19 @@ class Book(BookJobs):
         quoted = (self.active_sheet if sheet is None else sheet).replace("'", "''")
         return f"'{quoted}'!{'A:XFD' if cells is None else cells}"
 
+    def _table_part(self, cells: str, items: str) -> str | None:
+        """If the cells are the data of a table with a header, the address of those items of it."""
+        found = _TABLE_DATA.fullmatch(cells)
+        if not found:
+            return None
+        table, column, columns = found.groups()
+        chosen = f",[{column}]" if column else f",{columns}" if columns else ""
+        try:
+            self._cells(f"{table}[[#Headers]{chosen}]")
+        except UsageError:
+            return None
+        return f"{table}[{items}{chosen}]"
+
     def _cells(self, cells: str) -> Cells:
         return self._handle.use(_read_cells, encode(cells), self._handle.from_1904)
 
@@ -114,8 +137,9 @@ class Book(BookJobs):
         return self._cells(name).to_array(name)
 
     def frame(self, cells: str | None = None, *, sheet: str | None = None, header: bool = True) -> Any:
-        """Cells as a pandas DataFrame, whose columns the first row names."""
-        return self._cells(self._name_range(cells, sheet)).to_frame(header)
+        """Cells as a pandas DataFrame, whose columns the first row names, or a table's header."""
+        headed = self._table_part(cells, "[#Headers],[#Data]") if cells and header else None
+        return self._cells(headed or self._name_range(cells, sheet)).to_frame(header)
 
     @property
     def sheets(self) -> list[str]:

@@ -5,13 +5,13 @@ import functools
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, NamedTuple, TypeAlias
 
 from ._blocks import is_scalar
 from ._errors import UsageError
 from ._library import FilePath, decode, lib, texts_of
-from ._values import BLANK, BOOLEAN, DATE, TEXT, is_instance, to_cell
+from ._values import BLANK, BOOLEAN, DATE, TEXT, Formula, is_instance, to_cell
 
 Table: TypeAlias = FilePath | Iterable[Any]
 """A path, a file's bytes or an open file; or a DataFrame, an array, rows, a dict of columns or a list of dicts."""
@@ -104,6 +104,16 @@ class Speller(NamedTuple):
             raise UsageError(f"{cells} can't hold infinity")
         return _number(content, self.point)
 
+    def item(self, value: Any) -> str:
+        """For the list of "over", which is a line of CSV. A string stays text."""
+        if isinstance(value, Formula):
+            raise UsageError(f'"over" takes values, and no formula such as {value}')
+        if isinstance(value, str) and value != value.rstrip():
+            raise UsageError(f'"over" would drop the space that ends {value!r}; give it in "cases"')
+        if isinstance(value, str) and (not value.isalpha() or value.upper() in ("TRUE", "FALSE")):
+            return "\"'" + value.replace('"', '""') + '"'
+        return self.word(value)
+
     def joined(self, option: Option, words: Iterable[str]) -> str:
         listed = list(words)
         for word in listed:
@@ -121,6 +131,8 @@ class Speller(NamedTuple):
             return self.word(value)
         if option.placeholder.endswith("FILE"):
             return self.store_table(option.name, value)
+        if option.name == "over":
+            return ",".join(map(self.item, value))
         return self.joined(option, map(self.word, value))
 
     def spell(self, option: Option, value: Any) -> Iterator[str | None]:
@@ -129,6 +141,8 @@ class Speller(NamedTuple):
             if to_cell(value)[0] != BOOLEAN and value not in (0, 1):
                 raise TypeError(f'"{option.name}" is True or False, not {value!r}')
             yield from [None] if value else []
+        elif option.placeholder == "SECONDS" and isinstance(value, timedelta):
+            yield self.word(value.total_seconds())
         elif is_scalar(value) and not isinstance(value, bytes):
             yield self.word(value)
         elif option.placeholder == "FILE":

@@ -44,6 +44,12 @@ def _flatten(record: dict[str, Any]) -> dict[str, Any]:
     return flat
 
 
+def _names(cases: list[dict[str, Any]]) -> list[str]:
+    """A sweep's columns, with the inputs first. Cases of `each` differ in theirs."""
+    inputs = [name for case in cases for name in itertools.takewhile("status".__ne__, case)]
+    return list(dict.fromkeys(itertools.chain(inputs, *cases)))
+
+
 def _show(value: object) -> str:
     return "" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
 
@@ -83,8 +89,12 @@ class Result:
         return dict(self._results)
 
     def frame(self, key: str | None = None) -> Any:
-        """A result as a pandas DataFrame: by default the cases, predictions, variables or the like."""
+        """A result as a pandas DataFrame: by default the cases, trials, predictions, terms or the like."""
         import pandas
+        if key is None and self.job == "simulate" and self._summary.startswith("trial,"):
+            return pandas.read_csv(io.StringIO(self._summary), index_col=0, float_precision="round_trip")
+        if key is None and self.job == "regress" and "terms" in self._results:
+            return self._coefficients()
         key = key or next((name for name in _MAIN_RESULTS if name in self._results), None)
         if key is None:
             raise TypeError(f"name one of the results of {self.job}: {', '.join(self._results)}")
@@ -92,12 +102,23 @@ class Result:
         if key == "predictions":
             figures = {name: self._results[name] for name in ("scores", "probabilities") if name in self._results}
             return pandas.DataFrame({key: found, **figures})
+        if key == "cases":
+            cases = [_flatten(case) for case in found]
+            return pandas.DataFrame(cases, columns=_names(cases))
         if isinstance(found, dict):
             records = [_flatten(item) if isinstance(item, dict) else {key: item} for item in found.values()]
             return pandas.DataFrame(records, index=list(found))
         items = found if isinstance(found, list) else [found]
         return pandas.DataFrame([_flatten(item) if isinstance(item, dict) else item if isinstance(item, list)
                                  else {key: item} for item in items])
+
+    def _coefficients(self) -> Any:
+        import pandas
+        names, weights = self["terms"], self["weights"]
+        figures = {key: self[key] for key in ("standard_errors", "t_values", "p_values") if key in self}
+        if all(len(column) > len(names) for column in figures.values()):  # or the fit has no intercept
+            names, weights = ["intercept", *names], [self["intercept"], *weights]
+        return pandas.DataFrame({"weights": weights, **figures}, index=names)
 
     def _missing(self, key: str) -> str:
         if self.verdict == "no answer":
@@ -122,6 +143,14 @@ class Result:
             raise AttributeError(self._missing(key))
         return self._results[key]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The workbook travels as its file, so that another process can hand back any result."""
+        return {**vars(self), "book": None if self.book is None or self.book.closed else self.book.to_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from ._book import open  # which imports this module
+        vars(self).update(state, book=state["book"] and open(state["book"]))
+
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *(key + "_" * keyword.iskeyword(key) for key in self._results)})
 
@@ -130,7 +159,7 @@ class Result:
         rows: list[Sequence[str]] = []
         if self._results.get("cases"):
             cases = [_flatten(case) for case in self._results["cases"][:most]]
-            names = [name for name in cases[0] if any(case.get(name) is not None for case in cases)]
+            names = [name for name in _names(cases) if any(case.get(name) is not None for case in cases)]
             rows = [names, *([_show(case.get(name)) for name in names] for case in cases)]
             return rows, len(self._results["cases"]) - len(cases)
         if "predictions" in self._results:

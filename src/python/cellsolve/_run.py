@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _book
-from ._blocks import is_scalar, to_block, to_data
+from ._blocks import is_scalar, to_block, to_data, with_named_index
 from ._errors import ContentError, Error, Interrupted, NoAnswerError, UsageError
 from ._library import FilePath, Watch, call, decode, encode, encode_path, lib, read_file
 from ._options import Job, Speller, jobs
@@ -58,6 +58,7 @@ class _Run:
         self.text: bytes | None = None
         self.folder = ""  # of the tables that were given in memory
         self.headers: list[str] = []  # of each such table, as the option "header" would say
+        self.listed: list[str] = []  # the inputs whose values "over" has as a list
         self.counter = itertools.count(1)
         cleanup.push(self.reword_failure)
 
@@ -82,13 +83,16 @@ class _Run:
         path = os.path.join(self.folder, f"{option}-{next(self.counter)}")
         if _is_content(table):
             content = table if isinstance(table, bytes) else table.read()
-            Path(path).write_bytes(content.removeprefix("\ufeff").encode("utf-8-sig") if isinstance(content, str) else content)
+            if isinstance(content, str):
+                content = content.removeprefix("\ufeff").encode("utf-8-sig")
+            Path(path).write_bytes(content)
             return path
         # A Series or a flat list is one column, without a heading.
         if is_instance(table, "pandas", "Series"):
             names, block = None, to_block(table)
         else:
             table = table if hasattr(table, "__len__") else list(table)
+            table = with_named_index(table) if option == "load" else table
             flat = isinstance(table, (list, tuple)) and all(map(is_scalar, table))
             names, block = to_data(table, False if flat or getattr(table, "ndim", 0) == 1 else None)
         with _book.Book() as book:
@@ -114,6 +118,8 @@ class _Run:
         speller = Speller(point, book is not None and book._handle.from_1904, self.store_table)
         pairs = [(name, text) for name, value in values.items() if value is not None
                  for text in speller.spell(self.job.options[name], value)]
+        over: Any = values.get("over")
+        self.listed = [name for name, given in over.items() if not is_scalar(given)] if hasattr(over, "items") else []
         # One header holds for all the tables, so it is settled only if all are known to agree.
         tables = sum(name in _TABLE_OPTIONS for name, _ in pairs)
         if values.get("header", "") is None and len(set(self.headers)) == 1 and len(self.headers) == tables:
@@ -151,6 +157,9 @@ class _Run:
         if self.job.json_lines:
             results["cases"] = [parse_json(line) for line in summary.split("\n") if line]
             summary = ""
+            for name, case in itertools.product(self.listed, results["cases"]):
+                if isinstance(shown := case["inputs"].get(name), str):  # without the mark that kept it text
+                    case["inputs"][name] = shown.removeprefix("'")
         return Result(self.job.name, lib.cellsolve_report_verdict(report), results, summary)
 
     def without_folder(self, text: str) -> str:

@@ -81,25 +81,35 @@ def _serial(moment: datetime, from_1904: bool) -> float:
     return days if from_1904 else days + 1 + (days + 1 >= _FALSE_LEAP_DAY)
 
 
+def in_python_units(times: Any) -> Any:
+    """numpy's dates or spans in days or microseconds. Python's types hold no others, and numpy gives integers."""
+    if times.dtype.kind == "m":
+        return times.astype("timedelta64[us]")
+    numpy = sys.modules["numpy"]
+    days = times.astype("datetime64[D]")
+    if numpy.any((days < numpy.datetime64(date.min)) | (days > numpy.datetime64(date.max))):
+        raise UsageError("a cell's date lies between the years 1900 and 9999")
+    return days if numpy.datetime_data(times.dtype)[0] in "YMWD" else times.astype("datetime64[us]")
+
+
 def _unwrap(value: Any) -> Any:
     """The scalars of numpy and pandas as Python's own."""
-    if is_instance(value, "numpy", "datetime64"):
-        return value.astype("datetime64[us]").item()
-    if is_instance(value, "numpy", "timedelta64"):
-        return value.astype("timedelta64[us]").item()
-    if is_instance(value, "numpy", "generic"):
-        return value.item()
+    if is_instance(value, "numpy", "generic") or (is_instance(value, "numpy", "ndarray") and not value.ndim):
+        return (in_python_units(value) if value.dtype.kind in "mM" else value).tolist()
+    if is_instance(value, "pandas", "Period") or is_instance(value, "pandas", "Interval"):
+        return str(value)
     pandas = sys.modules.get("pandas")
     return None if pandas and (value is pandas.NA or value is pandas.NaT) else value
 
 
 def to_cell(value: object, from_1904: bool = False) -> tuple[int, float | str]:
     """The kind of cell that holds the value, and its number or its text."""
-    if isinstance(value, str):
-        return FORMULA if isinstance(value, Formula) else TEXT, value
     if type(value) is float:
         return BLANK if math.isnan(value) else NUMBER, value
-    value = _unwrap(value)
+    if type(value) not in (str, date, datetime):
+        value = _unwrap(value)
+    if isinstance(value, str):
+        return FORMULA if isinstance(value, Formula) else TEXT, value
     if value is None:
         return BLANK, math.nan
     if isinstance(value, bool):
@@ -116,6 +126,8 @@ def to_cell(value: object, from_1904: bool = False) -> tuple[int, float | str]:
         return TIME, _serial(datetime.combine(date(1904, 1, 1), value), True)
     if isinstance(value, timedelta):
         return DURATION, value / _DAY
+    if isinstance(value, decimal.Decimal) and value.as_tuple().exponent == 0:  # as a database gives an ID
+        return NUMBER, exact_float(int(value))
     if isinstance(value, (numbers.Real, decimal.Decimal)):
         return to_cell(float(value))
     raise TypeError(f"a cell can't hold a value of type {type(value).__name__}")
