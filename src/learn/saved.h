@@ -23,6 +23,7 @@ enum { SAVED_FORMAT = 2 };
 #define SAVED_LAMBDA "model_lambdas"
 #define SAVED_SIGNS "model_signs"
 #define SAVED_CAPS "model_caps"
+#define SAVED_EVERY_ROW "svm_every_row"
 #define SAVED_OBJECTIVE "model_objective"
 #define SAVED_BALANCE "model_balance"
 

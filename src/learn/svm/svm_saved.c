@@ -8,6 +8,7 @@
 #include "sheet/names.h"
 #include "sheet/recalc/calculate.h"
 #include "solver/bind/binding.h"
+#include "solver/solve/solve.h"
 
 #include <float.h>
 #include <math.h>
@@ -122,32 +123,30 @@ static bool varies_multipliers(const SavedDual *dual, const Model *model) {
     return false;
 }
 
-static bool check_request(SavedDual *dual, const Model *model, const SolveSettings *settings,
-                          GError **error) {
-    const char *fault = NULL;
-    if (!find_parts(dual)) {
-        fault = "its names no longer match its rows";
-    } else if (!is_stored_model(dual, model)) {
-        fault = "its Solver model was changed";
-    } else if (settings->method || settings->export_path || settings->flags & SOLVE_SENSITIVITY) {
-        fault = "it gives no --report or --export, and takes no --method";
-    }
-    return !fault ||
-           fail(error, FAILURE_LIMIT,
-                "a kernel SVM of %d rows can be solved only as `cellsolve svm` wrote it: %s",
-                area_rows(dual->lambda), fault);
-}
-
-static bool check_number(Book *book, Area area, bool positive, GError **error) {
+static bool all_numbers(Book *book, Area area, double above) {
     for (size_t i = 0; i < area_size(area); i++) {
-        const double number = number_at(book, area_element(area, i));
-        if (isnan(number) || (positive && number <= 0)) {
-            g_autofree char *cell = book_describe(book, area_of_cell(area_element(area, i)));
-            return fail(error, FAILURE_CONTENT, "%s must be a number%s", cell,
-                        positive ? " above 0" : "");
+        if (!(number_at(book, area_element(area, i)) > above)) {
+            return false;
         }
     }
     return true;
+}
+
+static bool has_formula(Book *book, Area area) {
+    for (size_t i = 0; i < area_size(area); i++) {
+        if (book_cell(book, area_element(area, i)).formula) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool suits_own_method(SavedDual *dual, const Model *model, const SolveSettings *settings) {
+    return !settings->method && !settings->export_path && !settings->trials &&
+           !(settings->flags & SOLVE_SENSITIVITY) && find_parts(dual) &&
+           is_stored_model(dual, model) && !has_formula(dual->book, dual->lambda) &&
+           all_numbers(dual->book, dual->points, -INFINITY) &&
+           (!dual->soft || all_numbers(dual->book, dual->cap, 0));
 }
 
 static void list_variables(const SavedDual *dual, Solution *solution) {
@@ -269,8 +268,9 @@ static bool list_comparisons(const SavedDual *dual, const Model *model, Solution
     return hold;
 }
 
-/* The cells have the last word, since someone may have changed their formulas. */
-static void confirm(const SavedDual *dual, const Model *model, Solution *solution, GError **error) {
+/* The cells have the last word, since someone may have changed their formulas. If they disagree,
+ * they are put back and it returns false. */
+static bool confirm(const SavedDual *dual, const Model *model, Solution *solution) {
     Book *book = dual->book;
     for (size_t i = 0; i < solution->variable_count; i++) {
         book_set_value(book, solution->variables[i].cell,
@@ -285,29 +285,71 @@ static void confirm(const SavedDual *dual, const Model *model, Solution *solutio
             book_set_value(book, solution->variables[i].cell,
                            isnan(original) ? value_blank() : value_number(original));
         }
-        fail(error, FAILURE_CONTENT,
-             "the SVM's answer fails the checks on the sheet Proof, so a formula was changed or "
-             "rounding hides it; make the workbook anew: run `cellsolve svm` on it, with -o");
-    } else if (solution->outcome == OUTCOME_OPTIMAL) {
+        return false;
+    }
+    if (solution->outcome == OUTCOME_OPTIMAL) {
         solution->bound = solution->objective;
         solution->gap = 0;
     }
+    return true;
 }
 
-static bool check_cells(const SavedDual *dual, GError **error) {
-    for (size_t i = 0; i < area_size(dual->lambda); i++) {
-        const Address at = area_element(dual->lambda, i);
-        if (book_cell(dual->book, at).formula) {
-            g_autofree char *cell = book_describe(dual->book, area_of_cell(at));
-            return fail(error, FAILURE_CONTENT, "the variable cell %s holds a formula", cell);
-        }
-    }
+/* Returns false if the cells reject the answer, and true if there is one or an error. */
+static bool solve_from_data(const SavedDual *dual, const Model *model, Monitor *monitor,
+                            Solution *solution, GError **error) {
     const size_t bytes =
         area_size(dual->points) * sizeof(double) +
         area_size(dual->lambda) * (sizeof(SolvedVariable) + 4 * sizeof(Comparison));
-    return check_number(dual->book, dual->points, false, error) &&
-           (!dual->soft || check_number(dual->book, dual->cap, true, error)) &&
-           memory_check(bytes, "the SVM's rows", error);
+    if (!memory_check(bytes, "the SVM's rows", error)) {
+        return true;
+    }
+    list_variables(dual, solution);
+    solution->outcome = OUTCOME_OPTIMAL;
+    solution->class = CLASS_QUADRATIC;
+    solution->reason =
+        g_strdup("an SVM's dual problem, solved from its data and checked on the sheet Proof");
+    for (size_t pair = 0; pair < (size_t)area_columns(dual->lambda) && !solution->message; pair++) {
+        if (!solve_pair(dual, pair, monitor, solution, error)) {
+            return true;
+        }
+    }
+    for (size_t i = 0; solution->message && i < solution->variable_count; i++) {
+        solution->variables[i].value = solution->variables[i].original;
+    }
+    return solution->message || confirm(dual, model, solution);
+}
+
+static bool has_cell_on(const Model *model, int32_t sheet) {
+    for (size_t k = 0; k < model->constraints->len; k++) {
+        if (model_constraint(model, k)->left.sheet == sheet) {
+            return true;
+        }
+    }
+    return model->has_objective && model->objective.sheet == sheet;
+}
+
+/* While Support lists every row, its list doesn't depend on λ, and so L is plainly quadratic. The
+ * scores are the same either way. A model that is about the list itself must see it as it is. */
+static void solve_from_formulas(Book *book, const Model *model, SolveSettings settings,
+                                Monitor *monitor, Solution *solution, GError **error) {
+    Area area = {0};
+    const bool widens =
+        saved_find_name(book, SAVED_EVERY_ROW, &area) && !has_formula(book, area) &&
+        !has_cell_on(model, area.sheet) &&
+        value_compare(book_value(book, area_corner(area)), value_boolean(false)) == 0;
+    if (widens) {
+        book_set_value(book, area_corner(area), value_boolean(true));
+    }
+    settings.own_method = NULL;
+    g_autoptr(Solution) found = model_solve(model, book, settings, monitor, error);
+    if (widens) {
+        book_set_value(book, area_corner(area), value_boolean(false));
+    }
+    if (found) {
+        const Solution rejected = *solution;
+        *solution = *found;
+        *found = rejected;
+    }
 }
 
 bool svm_solve_saved(const Model *model, Book *book, const SolveSettings *settings,
@@ -316,24 +358,9 @@ bool svm_solve_saved(const Model *model, Book *book, const SolveSettings *settin
     if (!saved_find_name(book, SAVED_LAMBDA, &dual.lambda) || !varies_multipliers(&dual, model)) {
         return false;
     }
-    if (!check_request(&dual, model, settings, error) || !check_cells(&dual, error)) {
-        return true;
-    }
-    list_variables(&dual, solution);
-    solution->outcome = OUTCOME_OPTIMAL;
-    solution->class = CLASS_QUADRATIC;
-    solution->reason =
-        g_strdup("an SVM's dual problem, solved from its data and checked on the sheet Proof");
-    for (size_t pair = 0; pair < (size_t)area_columns(dual.lambda) && !solution->message; pair++) {
-        if (!solve_pair(&dual, pair, monitor, solution, error)) {
-            return true;
-        }
-    }
-    for (size_t i = 0; solution->message && i < solution->variable_count; i++) {
-        solution->variables[i].value = solution->variables[i].original;
-    }
-    if (!solution->message) {
-        confirm(&dual, model, solution, error);
+    if (!suits_own_method(&dual, model, settings) ||
+        !solve_from_data(&dual, model, monitor, solution, error)) {
+        solve_from_formulas(book, model, *settings, monitor, solution, error);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* The sheet Support of a large kernel SVM. Formulas gather the rows whose λ is not 0 at its top,
  * and the kernel is worked out against those alone. It has room for every row, so it stays right
  * whatever happens to λ. */
+#include "learn/saved.h"
 #include "learn/svm/svm_job.h"
 #include "optim/linalg/vector.h"
 
@@ -123,10 +124,11 @@ void svm_lay_out_support(const SvmJob *job, const char *sums) {
     for (size_t row = 0; row < job->svm.rows; row++) {
         layout_put(layout, numbers, row, value_number((double)row + 1));
     }
-    page_column(&page, (Item){"Row", "support_row",
-                              "IF({support_number[r]}>{support_rows},\"\",IFERROR(MATCH({support_"
-                              "number[r]},{support_count},0),1))",
-                              .digits = DIGITS_PLAIN});
+    page_column(&page,
+                (Item){"Row", "support_row",
+                       "IF({every_row},{support_number[r]},IF({support_number[r]}>{support_rows},"
+                       "\"\",IFERROR(MATCH({support_number[r]},{support_count},0),1)))",
+                       .digits = DIGITS_PLAIN});
     const Item weight = {
         "λ·t", "support_weight",
         .formula =
@@ -148,7 +150,15 @@ void svm_lay_out_support(const SvmJob *job, const char *sums) {
     }
     page_beside(&page);
     page_heading(&page, "Rows in use", "The list follows λ, and has room for every row.");
-    page_pair(&page,
-              (Item){"Rows", "support_rows", "MAX(1,{support_count})", .digits = DIGITS_PLAIN});
+    page_pair(&page, (Item){"Rows", "support_rows",
+                            "IF({every_row},ROWS({support_number}),MAX(1,{support_count}))",
+                            .digits = DIGITS_PLAIN});
+    const Item every = {"List every row",
+                        "every_row",
+                        .role = ROLE_INPUT,
+                        .digits = DIGITS_PLAIN,
+                        .name = SAVED_EVERY_ROW,
+                        .remark = "TRUE is slower, but shows a solver that L is quadratic"};
+    layout_put(layout, page_pair(&page, every), 0, value_boolean(false));
     fill_sums(job, layout_area(layout, sums), products);
 }

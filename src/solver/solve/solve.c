@@ -125,7 +125,7 @@ Solution *model_solve(const Model *model, Book *book, SolveSettings settings, Mo
                    .max_violation = NAN,
                    .trials = settings.trials};
     g_autoptr(GError) fault = NULL;
-    if (!settings.own_method || settings.trials ||
+    if (!settings.own_method ||
         !settings.own_method(model, book, &settings, monitor, solution, &fault)) {
         Instance *instance = instance_new(model, book, solution, monitor, &fault);
         solution->extract_seconds = seconds_since(began);

@@ -43,7 +43,7 @@ TEST_EACH(the_support_vectors_follow_an_edit_and_a_solve, G_N_ELEMENTS(KINDS)) {
     assert_banner(&result, "OK");
     assert_near(result_cell(&result, "model_objective"), result_number(&result, "objective"), 1e-9);
     const double vectors = result_cell(&result, "COUNT(Support!B:B)");
-    ck_assert(vectors > 2 && vectors < ROWS / 10);
+    ck_assert(vectors > 2 && vectors < ROWS / 10.0);
     /* Row 1, of class a, moves among class b. */
     result_edit(&result, "Data!B5", brief_digits(KINDS[_i].offset + 2.2, 15).text);
     assert_banner(&result, "FAILS");
@@ -74,35 +74,59 @@ TEST(without_any_support_vector_it_fails_and_can_be_solved) {
     assert_near(result_solve(&result), result_number(&result, "objective"), 1e-9);
 }
 
-static Solution *try_solving(const JobResult *result, const char *bound, GError **error) {
+static Solution *try_solving(const JobResult *result) {
     Book *book = document_book(result->workbook);
     g_autoptr(Model) model = model_from_options(book, NULL, NULL, NULL);
-    if (bound) {
-        Constraint *cap = &g_array_index(model->constraints, Constraint, 2);
-        g_free(cap->right);
-        cap->right = g_strdup(bound);
-    }
-    return model_solve(model, book, (SolveSettings){.own_method = svm_solve_saved}, NULL, error);
+    return model_solve(model, book, (SolveSettings){.own_method = svm_solve_saved}, NULL, NULL);
 }
 
-TEST(a_changed_model_or_formula_is_refused) {
+/* Two rows are free and the rest held at 0, which keeps the general solver's work small. */
+TEST(a_changed_model_is_solved_from_its_formulas) {
+    g_auto(JobResult) result = large_workbook("book kernel=rbf gamma=0.3 C=1");
+    Book *book = document_book(result.workbook);
+    const int32_t dual = book_find_sheet(book, "Dual");
+    for (int row = 0; row < ROWS; row++) {
+        book_set_value(book, (Address){dual, row + 4, 1}, value_number(0));
+    }
+    g_autoptr(Model) stored = model_from_options(book, NULL, NULL, NULL);
+    const Area two =
+        area_span(area_of_cell((Address){dual, 4, 1}), area_of_cell((Address){dual, 5, 1}));
+    g_autoptr(Model) model = model_new(dual);
+    model_set_objective(model, stored->objective, GOAL_MAX);
+    model_add_variables(model, two);
+    model_add_constraint(model, model_constraint(stored, 0)->left, RELATION_EQUAL, "0");
+    g_autoptr(Solution) solution =
+        model_solve(model, book, (SolveSettings){.own_method = svm_solve_saved}, NULL, NULL);
+    ck_assert_int_eq(solution->outcome, OUTCOME_OPTIMAL);
+    ck_assert_int_eq(solution->class, CLASS_QUADRATIC);
+    const double best = 1 / result_cell(&result, "1-EXP(-0.3*SUMXMY2(Data!B5:D5,Data!B6:D6))");
+    assert_near(solution->objective, best, 1e-9);
+    assert_near(result_cell(&result, "model_objective"), best, 1e-9);
+    assert_near(result_cell(&result, "COUNT(Support!B:B)"), 2, 0);
+}
+
+TEST(an_answer_that_a_changed_formula_rejects_is_not_given) {
     g_auto(JobResult) result = large_workbook("book kernel=rbf C=1");
-    g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(try_solving(&result, "0.5", &error));
-    assert_contains(error->message, "its Solver model was changed");
-    g_clear_error(&error);
-    const double total = result_cell(&result, "SUM(model_lambdas)");
-    result_edit(&result, "Support!C6", "5");
-    result_edit(&result, "svm_cost", "3");
-    ck_assert_ptr_null(try_solving(&result, NULL, &error));
-    assert_contains(error->message, "fails the checks");
-    assert_near(result_cell(&result, "SUM(model_lambdas)"), total, 0);
+    Book *book = document_book(result.workbook);
+    g_autoptr(Model) model = model_from_options(book, NULL, NULL, NULL);
+    book_set_value(book, model->objective, value_number(7));
+    g_autoptr(Solution) solution = try_solving(&result);
+    ck_assert(solution->constant_objective);
+    assert_near(solution->objective, 7, 0);
+}
+
+TEST(listing_every_row_changes_no_score) {
+    g_auto(JobResult) result = large_workbook("book kernel=rbf C=1");
+    result_edit(&result, "svm_every_row", "TRUE");
+    assert_banner(&result, "OK");
+    assert_near(result_cell(&result, "COUNT(Support!B:B)"), ROWS, 0);
+    assert_near(result_cell(&result, "model_objective"), result_number(&result, "objective"), 1e-9);
 }
 
 TEST(rows_that_conflict_under_a_hard_margin_are_named) {
     g_auto(JobResult) result = large_workbook("book kernel=rbf");
     result_edit(&result, "Data!B5:D6", "{1,1,1;1,1,1}");
-    g_autoptr(Solution) solution = try_solving(&result, NULL, NULL);
+    g_autoptr(Solution) solution = try_solving(&result);
     ck_assert_int_eq(solution->outcome, OUTCOME_UNBOUNDED);
     assert_contains(solution->message, "are 1, 2");
 }
