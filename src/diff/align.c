@@ -1,11 +1,11 @@
-/* An alignment costs CELL_COST for each cell that differs or lies in a lone line, and GAP_COST for
+/* An alignment has a cost for each cell that differs or lies in a lone line, and GAP_COST for
  * each run of lone lines. Short stretches get the cheapest one, by dynamic programming. Long ones
  * are first cut at their anchors. Rows and columns are aligned in turn. */
 #include "diff/align.h"
 
 #include "diff/anchors.h"
 
-enum { CELL_COST = 4, GAP_COST = 5, DEEPEST_CUT = 8, FEW_LINES = 8, MOST_PAIRS = 1 << 18 };
+enum { GAP_COST = 5 * CONSTANT_COST / 4, DEEPEST_CUT = 8, FEW_LINES = 8, MOST_PAIRS = 1 << 18 };
 enum { SPARE_EFFORT = 1 << 22, SMALL_SHARE = 8 };
 
 typedef struct Aligner {
@@ -15,8 +15,12 @@ typedef struct Aligner {
 } Aligner;
 
 static int64_t pair_cost(const TokenLines lines[VERSIONS], int32_t older, int32_t newer) {
-    return CELL_COST * (int64_t)token_distance(token_line(&lines[OLDER], older),
-                                               token_line(&lines[NEWER], newer));
+    return token_distance(token_line(&lines[OLDER], older), token_line(&lines[NEWER], newer));
+}
+
+/* A shade less than its cells, so that beside an empty line it is the filled one that is lone. */
+static int64_t lone_cost(int64_t cost_of_cells) {
+    return MAX(cost_of_cells - 1, 0);
 }
 
 /* Whether the line `next` carries on a table that ends just before `first`: it has most of the
@@ -80,9 +84,20 @@ static int64_t cost_after(const StepCosts *costs, AlignStep last) {
     return step_cost(costs, best_step(costs, last), last);
 }
 
+/* For each line of the stretch, and its end, the cost of the cells from there on. The caller frees
+ * them. */
+static int64_t *list_rests(const TokenLines *lines, LineStretch stretch, Version version) {
+    int64_t *rests = g_new0(int64_t, (size_t)stretch_length(stretch, version) + 1);
+    for (int32_t i = stretch_length(stretch, version); i-- > 0;) {
+        rests[i] = rests[i + 1] +
+                   token_line_cost(token_line(&lines[version], stretch.first.line[version] + i));
+    }
+    return rests;
+}
+
 /* `here` is the entry for the lines `at`, in a table with `width` entries for each older line. */
 static StepCosts weigh_steps(const Aligner *aligner, LineStretch stretch, LinePair at,
-                             const StepCosts *here, size_t width) {
+                             const StepCosts *here, size_t width, int64_t *const rests[VERSIONS]) {
     const int64_t never = INT64_MAX / 2;
     const TokenLines *lines = aligner->lines;
     const size_t strides[VERSIONS] = {width, 1};
@@ -91,12 +106,13 @@ static StepCosts weigh_steps(const Aligner *aligner, LineStretch stretch, LinePa
     int ended = 0;
     for (Version version = OLDER; version < VERSIONS; version++) {
         const int32_t line = at.line[version];
-        rest += CELL_COST * tokens_between(&lines[version], line, stretch.end.line[version]);
+        const int64_t *from_here = &rests[version][line - stretch.first.line[version]];
+        rest += from_here[0];
         if (line == stretch.end.line[version]) {
             ended++;
         } else {
             rest += continues_table(&lines[version], line, line) ? GAP_COST : 0;
-            costs.of[version] = CELL_COST * tokens_between(&lines[version], line, line + 1) +
+            costs.of[version] = lone_cost(from_here[0] - from_here[1]) +
                                 cost_after(here + strides[version], (AlignStep)version);
         }
     }
@@ -113,10 +129,12 @@ static void align_cheapest(Aligner *aligner, LineStretch stretch) {
     const size_t width = (size_t)stretch_length(stretch, NEWER) + 1;
     const size_t size = ((size_t)stretch_length(stretch, OLDER) + 1) * width;
     g_autofree StepCosts *table = g_new0(StepCosts, size);
+    g_autofree int64_t *older = list_rests(aligner->lines, stretch, OLDER);
+    g_autofree int64_t *newer = list_rests(aligner->lines, stretch, NEWER);
     for (size_t i = size; i-- > 0;) {
         const LinePair at = {{stretch.first.line[OLDER] + (int32_t)(i / width),
                               stretch.first.line[NEWER] + (int32_t)(i % width)}};
-        table[i] = weigh_steps(aligner, stretch, at, &table[i], width);
+        table[i] = weigh_steps(aligner, stretch, at, &table[i], width, (int64_t *[]){older, newer});
     }
     const StepCosts *here = table;
     for (AlignStep step = PAIRED;
@@ -202,8 +220,10 @@ static int64_t cost_of_gaps(const TokenLines lines[VERSIONS], const LineMap *map
     for (Version version = OLDER; version < VERSIONS; version++) {
         for (guint i = 0; i < map->gaps[version]->len; i++) {
             const LineGap gap = g_array_index(map->gaps[version], LineGap, i);
-            cost += GAP_COST +
-                    CELL_COST * tokens_between(&lines[version], gap.first, gap.first + gap.count);
+            cost += GAP_COST;
+            for (int32_t line = gap.first; line < gap.first + gap.count; line++) {
+                cost += lone_cost(token_line_cost(token_line(&lines[version], line)));
+            }
         }
     }
     return cost;
@@ -305,8 +325,9 @@ void align_sheets(const TokenLines columns[VERSIONS], LineMap maps[LINE_KINDS]) 
     cut_at_anchors(&guess, all_of(columns), DEEPEST_CUT);
     const bool moves_columns = line_map_lone_count(&guess.map) > 0;
     SheetAlignment best = align_from(rows, columns, guess.map);
-    if (moves_columns &&
-        best.cost > CELL_COST * tokens_between(&rows[OLDER], 0, rows[OLDER].count) / SMALL_SHARE) {
+    const TokenLine all = {rows[OLDER].tokens,
+                           rows[OLDER].tokens + tokens_between(&rows[OLDER], 0, rows[OLDER].count)};
+    if (moves_columns && best.cost > token_line_cost(all) / SMALL_SHARE) {
         SheetAlignment other = align_from(rows, columns, unmoved(columns));
         SheetAlignment worse = other.cost <= best.cost ? best : other;
         best = other.cost <= best.cost ? other : best;

@@ -96,8 +96,9 @@ static void append_move(GString *out, const Pairing *pairing, const Address at[V
         !document_style_is_date(pairing->documents[NEWER], is.style)) {
         const double percent = 100 * (is.value.number - was.number) / fabs(was.number);
         if (isfinite(percent)) {
-            g_string_append_printf(out, " (%s%s%%)", percent > 0 ? "+" : "",
-                                   brief_digits(percent, SHARE_DIGITS).text);
+            const Brief shown = fabs(percent) < 100 ? brief_digits(percent, SHARE_DIGITS)
+                                                    : brief_digits(round(percent), SHORT_DIGITS);
+            g_string_append_printf(out, " (%s%s%%)", percent > 0 ? "+" : "", shown.text);
         }
     }
 }

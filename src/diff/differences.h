@@ -43,6 +43,8 @@ void differences_report(const Differences *differences, size_t most_printed, Rep
 /* changed_cells.c */
 /* Inputs, formulas and results. Fails only for want of memory. */
 bool find_changed_cells(Differences *differences, Report *report, GError **error);
+/* changed_links.c */
+void find_changed_links(Differences *differences);
 /* changed_layout.c */
 void find_changed_layout(Differences *differences);
 /* changed_names.c */

@@ -122,14 +122,26 @@ void tokens_clear(TokenLines *lines) {
     g_clear_pointer(&lines->tokens, g_free);
 }
 
-int32_t token_distance(TokenLine a, TokenLine b) {
-    int32_t distance = 0;
+int64_t token_line_cost(TokenLine line) {
+    int64_t cost = 0;
+    for (; line.first < line.end; line.first++) {
+        cost += token_cost(*line.first);
+    }
+    return cost;
+}
+
+int64_t token_distance(TokenLine a, TokenLine b) {
+    int64_t distance = 0;
     while (a.first < a.end && b.first < b.end) {
         const CellToken x = *a.first;
         const CellToken y = *b.first;
-        distance += x.position != y.position || x.hash != y.hash;
+        if (x.position != y.position) {
+            distance += token_cost(x.position < y.position ? x : y);
+        } else if (x.hash != y.hash) {
+            distance += MAX(token_cost(x), token_cost(y)) + FORMULA_COST / 2;
+        }
         a.first += x.position <= y.position;
         b.first += y.position <= x.position;
     }
-    return distance + (int32_t)(a.end - a.first) + (int32_t)(b.end - b.first);
+    return distance + token_line_cost(a) + token_line_cost(b);
 }

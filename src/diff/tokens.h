@@ -51,7 +51,17 @@ static inline uint32_t token_mix(uint32_t hash, uint32_t more) {
     return key_hash(key ^ key_hash(key));
 }
 
-/* In how many positions two lines differ. */
-int32_t token_distance(TokenLine a, TokenLine b);
+/* What it costs if a cell has no like in the other version. Formulas say less than constants of
+ * which line is which, since they are filled. */
+enum { CONSTANT_COST = 4096, FORMULA_COST = 3 * CONSTANT_COST / 8 };
+
+static inline int64_t token_cost(CellToken token) {
+    return token_is_formula(token) ? FORMULA_COST : CONSTANT_COST;
+}
+
+int64_t token_line_cost(TokenLine line);
+/* Of the positions in which two lines differ. A changed cell costs more than one of its versions,
+ * and less than both. */
+int64_t token_distance(TokenLine a, TokenLine b);
 
 #endif

@@ -53,6 +53,7 @@ static Report *run_diff(const JobCall *call, GError **error) {
     if (!find_changed_cells(&differences, report, error)) {
         return NULL;
     }
+    find_changed_links(&differences);
     find_changed_layout(&differences);
     find_changed_names(&differences);
     find_changed_models(&differences);

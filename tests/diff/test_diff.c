@@ -1,4 +1,5 @@
 #include "jobs/job.h"
+#include "sheet/file_facts.h"
 #include "sheet/names.h"
 #include "solver/model/model.h"
 #include "support/books.h"
@@ -135,6 +136,53 @@ TEST(a_reference_that_stayed_behind_is_a_change) {
     assert_differences(v, "formula S!C1 still =A3, but that now means other cells\n"
                           "rows S!2:2 1 row inserted: \"new\"\n"
                           "result S!C1 \"b\" → \"a\"\n");
+}
+
+TEST_EACH(beside_an_empty_row_it_is_the_filled_one_that_came_or_went, 2) {
+    const Versions v = versions_new();
+    Book *shorter = _i ? v.newer : v.older;
+    Book *longer = _i ? v.older : v.newer;
+    put_both(&v, "A1:B1", "{\"a\",1}");
+    test_put(shorter, "A3:B4", "{\"c\",3;\"d\",4}");
+    test_put(longer, "A2:B2", "{\"b\",2}");
+    test_put(longer, "A4:B5", "{\"c\",3;\"d\",4}");
+    assert_causes(v, "rows S!2:2\n");
+}
+
+TEST(rows_are_told_by_their_constants_among_many_formulas) {
+    const Versions v = versions_new();
+    put_both(&v, "B1:M9", "=$A1*2");
+    test_put(v.older, "A1:A9", "{1;2;3;4;5;6;7;8;9}");
+    test_put(v.newer, "A1:A9", "{1;3;4;5;6;7;8;20;9}");
+    test_put(v.older, "N1:O9", "{11,1;12,2;13,3;14,4;15,5;16,6;17,7;18,8;19,9}");
+    test_put(v.newer, "N1:O9", "{11,1;13,3;14,4;15,5;16,6;17,7;18,8;0,0;19,9}");
+    assert_causes(v, "rows S!2:2\nrows S!8:8\n");
+}
+
+TEST(a_column_that_came_beside_one_that_went_is_no_block_of_inputs) {
+    const Versions v = versions_new();
+    for (int32_t row = 0; row < 20; row++) {
+        for (int32_t column = 0; column < 4; column++) {
+            const int32_t shown = (const int32_t[]){0, 2, 7, 3}[column];
+            book_set_value(v.older, (Address){0, row, column}, value_number(10 * row + column));
+            book_set_value(v.newer, (Address){0, row, column}, value_number(10 * row + shown));
+        }
+    }
+    assert_causes(v, "columns S!B:B\ncolumns S!C:C\n");
+}
+
+TEST(a_linked_workbooks_cell_is_an_input) {
+    const Versions v = versions_new();
+    for (int i = 0; i < 2; i++) {
+        Book *book = i ? v.newer : v.older;
+        const int32_t sheet = book_add_linked_sheet(book, 1, "Prices");
+        book_load_cell(book, (Address){sheet, 0, 0}, (Cell){.value = value_number(5)});
+        book_load_cell(book, (Address){sheet, 1, 0}, (Cell){.value = value_number(1 + 2500 * i)});
+        book_trust_linked_sheet(book, sheet);
+        test_put(book, "A1", "=[1]Prices!A2");
+    }
+    assert_differences(v, "input [1]prices!A2 in a linked workbook: 1 → 2501\n"
+                          "result S!A1 1 → 2501 (+250000%)\n");
 }
 
 TEST(a_sorted_table_is_one_block_of_inputs) {
