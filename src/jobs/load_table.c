@@ -230,8 +230,9 @@ static void note_calculated(const Load *load, const LoadedColumn *column) {
     }
 }
 
-/* `resizes` holds the resize that the table has just had. */
-static void fill_calculated(Book *book, const LoadedColumn *column, const GArray *resizes) {
+/* `resizes` holds the resize that the table has just had. An empty table's one row is blank. */
+static void fill_calculated(Book *book, const LoadedColumn *column, const GArray *resizes,
+                            bool is_empty) {
     Block rule = column->rule;
     Address at = area_corner(rule.area);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -239,10 +240,15 @@ static void fill_calculated(Book *book, const LoadedColumn *column, const GArray
     g_autofree char *moved = resizes_move_formula(resizes, book, at.sheet, text->str, true);
     rule.formula = moved ? book_compile(book, moved, strlen(moved), at) : rule.formula;
     const int32_t last_row = g_array_index(resizes, TableResize, 0).last_row;
-    if (column->keeps_first && last_row == column->cells.top) { /* no cell is left to hold it */
+    if ((column->keeps_first || is_empty) &&
+        last_row == column->cells.top) { /* no cell is left to hold it */
         at.row = last_row;
         book_append_formula(book, g_string_truncate(text, 0), rule.formula, at, true);
         book_note_column_formula(book, at, text->str);
+        if (!column->keeps_first) {
+            book_set_constant(book, at, value_blank());
+        }
+        return;
     }
     for (at.row = column->cells.top + column->keeps_first; at.row <= last_row; at.row++) {
         rule.area = area_of_cell(at);
@@ -267,24 +273,32 @@ static bool replace_rows(const TableLoad *plan, const Value *values, GError **er
             note_calculated(load, &plan->columns[k]);
         }
     }
-    if (!book_resize_table(load->book, plan->table, rows, error)) {
+    TableResize resize = {0};
+    if (!book_resize_table(load->book, plan->table, MAX(rows, 1), &resize, error)) {
         g_prefix_error(
             error, "the table %s has %d row%s and can't take the %zu of %s: ", plan->table->name,
             area_rows(data), area_rows(data) == 1 ? "" : "s", rows, load->file->source);
         return false;
     }
-    const TableResize resize = {data, data.top + (int32_t)rows - 1, plan->table->has_totals};
+    if (!rows) {
+        report_note(load->notes, "%s has only a header, so %s is now empty", load->file->source,
+                    load->target);
+    }
+    if (area_columns(resize.data) > area_columns(data) && resize.last_row != data.bottom) {
+        report_note(load->notes, "the formulas beside %s now end in row %d too", load->target,
+                    resize.last_row + 1);
+    }
     g_autoptr(GArray) resizes = g_array_new(false, false, sizeof(TableResize));
     g_array_append_val(resizes, resize);
     for (size_t k = 0; k < plan->count; k++) {
         const LoadedColumn *column = &plan->columns[k];
         if (column->rule.formula) {
-            fill_calculated(load->book, column, resizes);
+            fill_calculated(load->book, column, resizes, rows == 0);
             continue;
         }
-        for (size_t row = 0; row < rows; row++) {
+        for (size_t row = 0; row < MAX(rows, 1); row++) {
             book_set_constant(load->book, row_of(column->cells, data.top + (int32_t)row),
-                              values[k * rows + row]);
+                              rows ? values[k * rows + row] : value_blank());
         }
     }
     return true;
@@ -309,7 +323,7 @@ bool load_table(const Load *load, const TableDefinition *table, GError **error) 
         return false;
     }
     const size_t rows = table_rows(load->file);
-    g_autofree Value *values = g_new(Value, rows * plan.count);
+    g_autofree Value *values = g_new(Value, rows * plan.count + 1);
     for (size_t k = 0; k < plan.count; k++) {
         if (!columns[k].rule.formula && !read_column(load, &columns[k], values + k * rows, error)) {
             return false;

@@ -44,7 +44,8 @@ typedef struct ReferenceMover {
     bool is_in_cell;
     bool is_list; /* as a chart's is, so even one cell is a range */
     const Formula *formula;
-    AreaFate fate; /* the worst of its references' */
+    AreaFate fate;       /* the worst of its references' */
+    bool reads_last_row; /* as it would the next, if it were filled further down */
     Area lost;
 } ReferenceMover;
 
@@ -78,6 +79,8 @@ static Target move_target(ReferenceMover *mover, const Node *node) {
         const TableResize *resize = &mover->resizes[i];
         const bool is_near = !area_is_empty(area_overlap(resize->data, area));
         const AreaFate fate = move_area(resize, is_near && !runs && is_range(mover, node), &area);
+        mover->reads_last_row |= is_near && fate == AREA_STAYS && target.bottom.relative &&
+                                 old.bottom == resize->data.bottom;
         mover->fate = MAX(mover->fate, fate);
         mover->lost = fate == AREA_LOST ? old : mover->lost;
     }
@@ -176,6 +179,28 @@ static bool refuse_loss(const ReferenceMover *mover, const char *user, GError **
     return fail(error, FAILURE_CONTENT, "%s refers to %s, which the table would lose", user, lost);
 }
 
+/* Fails if the cell ends a fill that has a formula for each of the table's rows, or each but the
+ * first. */
+static bool check_not_outgrown(const Book *book, const TableResize *resize, Address at,
+                               GError **error) {
+    const FormulaId formula = book_formula_at(book, at);
+    if (at.row + 1 == LIMIT_ROWS ||
+        book_formula_at(book, (Address){at.sheet, at.row + 1, at.column}) == formula) {
+        return true;
+    }
+    Area fill = area_of_cell(at);
+    while (fill.top > 0 &&
+           book_formula_at(book, (Address){at.sheet, fill.top - 1, at.column}) == formula) {
+        fill.top--;
+    }
+    g_autofree char *place = book_describe(book, fill);
+    return area_rows(fill) < area_rows(resize->data) - 1 ||
+           fail(error, FAILURE_CONTENT,
+                "%s reads it row by row, and would miss the new rows; fill that further down, or "
+                "make it a column of the table",
+                place);
+}
+
 static bool plan_cell(const Book *book, const TableResize *resize, Address at, GArray *moves,
                       GError **error) {
     const FormulaId formula = book_formula_at(book, at);
@@ -190,7 +215,9 @@ static bool plan_cell(const Book *book, const TableResize *resize, Address at, G
     const MovedFormula move = {at, NULL, moved_text(&mover, book_formula(book, formula))};
     g_array_append_vals(moves, &move, move.text != NULL);
     if (mover.fate != AREA_LOST) {
-        return true;
+        const bool may_be_outgrown =
+            !inside && is_filled && mover.reads_last_row && resize->last_row > resize->data.bottom;
+        return !may_be_outgrown || check_not_outgrown(book, resize, at, error);
     }
     g_autofree char *place = book_describe(book, area_of_cell(at));
     return refuse_loss(&mover, place, error);
@@ -271,7 +298,8 @@ static void move_cell(Book *book, Address from, Address to) {
     book_set_style(book, to, cell.style);
 }
 
-static void resize_column(Book *book, const TableResize *resize, int32_t column) {
+/* New rows get the last one's formula if the column lies `beside` the table. */
+static void resize_column(Book *book, const TableResize *resize, int32_t column, bool beside) {
     const int32_t sheet = resize->data.sheet;
     const int32_t old_last = resize->data.bottom;
     const int32_t old_end = old_last + resize->has_totals;
@@ -284,8 +312,14 @@ static void resize_column(Book *book, const TableResize *resize, int32_t column)
                   (Address){sheet, resize->last_row + 1, column});
     }
     Address at = {sheet, grows ? old_last + 1 : resize->last_row + 1 + resize->has_totals, column};
+    const Address last = {sheet, old_last, column};
+    const FormulaId formula = grows && beside ? book_formula_at(book, last) : 0;
     for (; at.row <= (grows ? resize->last_row : old_end); at.row++) {
-        book_set_value(book, at, value_blank());
+        if (formula) {
+            book_fill_like(book, at, formula, last);
+        } else {
+            book_set_value(book, at, value_blank());
+        }
         book_set_style(book, at, style);
     }
 }
@@ -298,13 +332,77 @@ static void show_rows(Book *book, Area area) {
     }
 }
 
-bool book_resize_table(Book *book, const TableDefinition *table, size_t rows, GError **error) {
-    const Area data = table_data_area(table);
+/* Whether a relative reference ends on the formula's own row, within the area. With `alone`, only a
+ * single cell or a running range counts. */
+static bool reads_own_row(const ReferenceMover *mover, const Node *node, Area area, bool alone) {
+    bool reads = node->kind == NODE_TABLE && node->table.parts == TABLE_THIS_ROW;
+    if (node->kind == NODE_CELL || node->kind == NODE_AREA) {
+        const Area read = target_area(&node->target, mover->at);
+        reads = node->target.bottom.relative && read.bottom == mover->at.row &&
+                !area_is_empty(area_overlap(read, area)) &&
+                !(alone && node->target.top.relative && is_range(mover, node));
+    }
+    for (int32_t i = 0; !reads && i < node->count; i++) {
+        reads = reads_own_row(mover, node->children[i], area, alone);
+    }
+    return reads;
+}
+
+/* Whether the column has a formula for each row of the data, which ends with them. The first row
+ * may have its own, as a balance's does. Beside one row, SUM(B2:B2) is taken for a total. If the
+ * table `ends_as_one` row, that row must be enough to fill the column again. */
+static bool is_filled_beside(const Book *book, Area data, int32_t column, bool ends_as_one) {
+    Address at = {data.sheet, data.bottom, column};
+    const FormulaId id = book_formula_at(book, at);
+    const Block *block = book_block(book, at);
+    if (!id || !book_formula(book, id)->root || (block && !area_is_cell(block->area)) ||
+        (at.row + 1 < LIMIT_ROWS &&
+         book_formula_at(book, (Address){at.sheet, at.row + 1, column}) == id)) {
+        return false;
+    }
+    const ReferenceMover mover = {book, .at = at, .formula = book_formula(book, id)};
+    while (at.row >= data.top && book_formula_at(book, at) == id) {
+        at.row--;
+    }
+    const bool is_single = ends_as_one || at.row == data.bottom - 1;
+    return at.row <= data.top - ends_as_one &&
+           reads_own_row(&mover, mover.formula->root, data, is_single);
+}
+
+static bool is_blank_beside(const Book *book, Area data, int32_t column) {
+    data.left = data.right = column;
+    return check_room(book, data, NULL);
+}
+
+/* The data with the formulas that are filled down on either side, past a few empty columns. */
+static Area with_fills_beside(const Book *book, Area data, bool ends_as_one) {
+    enum { WIDEST_GAP = 3 };
+    for (int32_t step = -1; step <= 1; step += 2) {
+        int32_t *edge = step < 0 ? &data.left : &data.right;
+        for (int32_t column = *edge + step;
+             column >= 0 && column < LIMIT_COLUMNS && ABS(column - *edge) <= WIDEST_GAP + 1;
+             column += step) {
+            if (book_table_at(book, (Address){data.sheet, data.bottom, column})) {
+                break;
+            }
+            if (is_filled_beside(book, data, column, ends_as_one)) {
+                *edge = column;
+            } else if (!is_blank_beside(book, data, column)) {
+                break;
+            }
+        }
+    }
+    return data;
+}
+
+bool book_resize_table(Book *book, const TableDefinition *table, size_t rows, TableResize *done,
+                       GError **error) {
+    const Area data = with_fills_beside(book, table_data_area(table), rows == 1);
     if (rows + table->has_totals > (size_t)(LIMIT_ROWS - data.top)) {
         return fail(error, FAILURE_LIMIT, "a sheet has only %d rows", LIMIT_ROWS);
     }
     const TableResize resize = {data, data.top + (int32_t)rows - 1, table->has_totals};
-    Area room = table->area;
+    Area room = data;
     room.top = table->area.bottom + 1;
     room.bottom = resize.last_row + table->has_totals;
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(MovedFormula));
@@ -317,9 +415,11 @@ bool book_resize_table(Book *book, const TableDefinition *table, size_t rows, GE
         apply_move(book, &g_array_index(moves, MovedFormula, i));
     }
     for (int32_t column = data.left; changes && column <= data.right; column++) {
-        resize_column(book, &resize, column);
+        resize_column(book, &resize, column,
+                      column < table->area.left || column > table->area.right);
     }
     show_rows(book, area_span(data, room));
-    book_refill_table(book, table, room.bottom);
+    book_refill_table(book, table, &resize);
+    *done = resize;
     return true;
 }

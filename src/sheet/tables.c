@@ -10,7 +10,7 @@ typedef struct StoredTable {
     TableDefinition definition; /* first, so that a pointer to one is a pointer to the other */
     const char *const *keys;    /* the columns' names, case-folded */
     const char **formulas;      /* for each column, or NULL */
-    Area first_data;            /* as it was defined */
+    Area first_data; /* its rows as it was defined, and the columns that resize with it */
     bool is_refilled;
 } StoredTable;
 
@@ -82,10 +82,12 @@ void book_fill_like(Book *book, Address at, FormulaId formula, Address model) {
     }
 }
 
-void book_refill_table(Book *book, const TableDefinition *table, int32_t bottom) {
+void book_refill_table(Book *book, const TableDefinition *table, const TableResize *resize) {
     /* Copies of the book share the old definition. */
     StoredTable *stored = arena_copy(book->arena, table, sizeof *stored);
-    stored->definition.area.bottom = bottom;
+    stored->definition.area.bottom = resize->last_row + table->has_totals;
+    stored->first_data.left = MIN(stored->first_data.left, resize->data.left);
+    stored->first_data.right = MAX(stored->first_data.right, resize->data.right);
     stored->is_refilled = true;
     const size_t size = (size_t)area_columns(table->area) * sizeof *stored->formulas;
     stored->formulas = memset(arena_copy(book->arena, stored->formulas, size), 0, size);

@@ -18,15 +18,15 @@ const char *table_column_formula(const TableDefinition *table, int32_t column);
 /* Sets a formula, as an array formula if the cell `model` holds one. */
 void book_fill_like(Book *book, Address at, FormulaId formula, Address model);
 
-/* Records that the table is filled anew, and ends in this row: see sheet/table_resize.h. */
-void book_refill_table(Book *book, const TableDefinition *table, int32_t bottom);
-bool table_is_refilled(const TableDefinition *table);
-
 typedef struct TableResize {
-    Area data;        /* before */
+    Area data;        /* before, with the formulas beside it */
     int32_t last_row; /* of the data, afterwards */
     bool has_totals;
 } TableResize;
+
+/* Records that the table is filled anew: see sheet/table_resize.h. */
+void book_refill_table(Book *book, const TableDefinition *table, const TableResize *resize);
+bool table_is_refilled(const TableDefinition *table);
 
 /* A TableResize for each table whose size has changed since loading; the caller frees the list. */
 GArray *book_table_resizes(const Book *book);

@@ -150,16 +150,21 @@ static bool read_other(const ColumnEntries *entries, size_t row, EntryHint hint,
     return true;
 }
 
+Value table_cell_for(const Table *table, size_t row, size_t column, Conventions conventions) {
+    Value value = table_verbatim(table, row, column);
+    if (table->columns[column].dates[row] && value.number >= 1) {
+        value.number += (table->conventions.date1904 - conventions.date1904) * DATE_1904_SHIFT;
+    }
+    return value;
+}
+
 static bool read_field(const ColumnEntries *entries, size_t row, EntryHint hint, Value *value,
                        GError **error) {
     const Table *table = entries->table;
     const DataColumn *cells = &table->columns[entries->column];
     *value = cells->verbatim[row];
     if (table->from_sheet) {
-        const int shift = table->conventions.date1904 - entries->conventions.date1904;
-        if (cells->dated && value->kind == VALUE_NUMBER && value->number >= 1) {
-            value->number += shift * DATE_1904_SHIFT;
-        }
+        *value = table_cell_for(table, row, entries->column, entries->conventions);
         return true;
     }
     if (value->kind != VALUE_TEXT) {

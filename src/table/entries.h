@@ -25,6 +25,9 @@ ColumnEntries entries_survey(Table *table, size_t column, size_t first_row,
  * where a number stood gives the table a note. */
 bool entries_read(ColumnEntries *entries, size_t row, EntryHint hint, Value *value, GError **error);
 
+/* A worksheet's cell as it was, but with a date counted as `conventions` count them. */
+Value table_cell_for(const Table *table, size_t row, size_t column, Conventions conventions);
+
 /* Whether it is digits that a number would spoil. */
 bool entry_is_code(const Text *text);
 /* Whether the text would be read as a number or a date. */

@@ -207,6 +207,9 @@ static void keep_rows(Table *table, size_t first) {
             if (table->fields[row] && column->verbatim) {
                 column->verbatim[kept] = column->verbatim[row];
             }
+            if (table->fields[row] && column->dates) {
+                column->dates[kept] = column->dates[row];
+            }
             if (table->fields[row]) {
                 column->percentages[kept] = column->percentages[row];
                 column->numbers[kept++] = column->numbers[row];
@@ -215,6 +218,7 @@ static void keep_rows(Table *table, size_t first) {
         column->numbers += first;
         column->texts += first;
         column->verbatim = column->verbatim ? column->verbatim + first : NULL;
+        column->dates = column->dates ? column->dates + first : NULL;
         column->percentages += first;
     }
     size_t kept = 0;
@@ -303,6 +307,6 @@ bool table_shape(Table *table, const Options *options, GError **error) {
     if (row_names && table->columns[0].kind == COLUMN_NUMBER) {
         table->columns[0].kind = COLUMN_ID;
     }
-    return table->rows ||
+    return table->rows || options_has(options, "load") ||
            fail(error, FAILURE_CONTENT, "%s has a header but no rows of data", table->source);
 }

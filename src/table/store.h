@@ -17,6 +17,7 @@ typedef struct DataColumn {
     double *amounts;    /* if the cells carry a unit: the numbers without it, or NaN; else NULL */
     char *unit;
     Value *verbatim; /* each cell as it was written; NULL unless that was asked for */
+    bool *dates;     /* with those, of a sheet: whether each is a number shown as a date */
     char *name;
     char *doubt;  /* why its numbers can't be trusted, or NULL */
     size_t place; /* among the columns that were read, before any was dropped */
@@ -60,13 +61,13 @@ struct Table {
     GHashTable *folded_names; /* likewise; to NULL for a name that two columns share */
     GPtrArray *notes;
     GArray *arenas; /* hold the texts */
-    void *number_block, *text_block, *percentage_block, *verbatim_block;
+    void *number_block, *text_block, *percentage_block, *verbatim_block, *date_block;
 };
 
 /* With room for the cells, which the caller must fill in for each row whose `fields` it sets.
  * `content` is about how many cells hold something; a table far larger than that is refused. */
 Table *table_new(const char *source, size_t rows, size_t columns, size_t content, GError **error);
-/* Makes room for DataColumn.verbatim, all blank. */
+/* Makes room for DataColumn.verbatim and its dates, all blank. */
 void table_keep_verbatim(Table *table);
 void table_add_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Gives the column this name, or one like it that no other column has. */

@@ -73,9 +73,12 @@ Table *table_new(const char *source, size_t rows, size_t columns, size_t content
 
 void table_keep_verbatim(Table *table) {
     Value *block = g_new0(Value, table->rows * table->column_count);
+    bool *dates = g_new0(bool, table->rows * table->column_count);
     table->verbatim_block = block;
+    table->date_block = dates;
     for (size_t i = 0; i < table->column_count; i++) {
         table->columns[i].verbatim = block + i * table->rows;
+        table->columns[i].dates = dates + i * table->rows;
     }
 }
 
@@ -166,6 +169,7 @@ void table_free(Table *table) {
     g_free(table->number_block);
     g_free(table->text_block);
     g_free(table->verbatim_block);
+    g_free(table->date_block);
     g_free(table->percentage_block);
     g_clear_pointer(&table->totals, g_array_unref);
     g_free(table->columns);

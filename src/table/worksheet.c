@@ -104,6 +104,8 @@ void column_store_cell(const Document *document, Cell cell, DataColumn *column, 
         const Text *text = cell.value.kind == VALUE_TEXT ? cell.value.text : NULL;
         column->verbatim[row] =
             text ? value_text(text_new(arena, text->bytes, text->length)) : cell.value;
+        column->dates[row] =
+            cell.value.kind == VALUE_NUMBER && document_style_is_date(document, cell.style);
     }
     if (cell.value.kind == VALUE_NUMBER) {
         column->numbers[row] = cell.value.number;

@@ -224,13 +224,55 @@ TEST(a_balance_keeps_its_opening_row_and_an_exception_goes) {
     assert_shows(document_book(again), "C2:C3", "{100;107}");
 }
 
+TEST(a_header_alone_empties_a_table_which_can_be_filled_again) {
+    g_autoptr(Document) document = open_recipe(&SALES);
+    test_put(document_book(document), "H1", "=COUNTA(Sales)&\" \"&B5");
+    load(document, "Sales", "Code,Units\n");
+    assert_shows(document_book(document), "H1", "\"0 0\"");
+    g_autoptr(GBytes) saved = calculate_and_save(document);
+    assert_part_has(saved, TABLE_PART, "ref='A1:C3'");
+    g_autoptr(Document) again = open_package(saved);
+    load(again, "Sales", "Code,Units\na,1\nb,3\n");
+    assert_shows(document_book(again), "C2:C3", "{0.25;0.75}");
+    assert_shows(document_book(again), "H1", "\"6 4\"");
+}
+
+TEST(formulas_beside_a_table_keep_to_its_length) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    Document *document = open_recipe(&SALES);
+    test_put(document_book(document), "E2:E4", "=B2*10");
+    test_put(document_book(document), "F2:F4", "=SUM(E$2:E2)");
+    test_put(document_book(document), "E5", "=SUM(E2:E4)");
+    test_put(document_book(document), "H1",
+             "=E5&\" \"&MAX(F2:F4)&\" \"&ROWS(A2:F4)&\" \"&COUNT(F:F)");
+    for (int turn = 0; turn < 30; turn++) {
+        const int rows = g_rand_int_range(random, 1, 7);
+        g_autoptr(GString) file = g_string_new(NULL);
+        for (int row = 0; row < rows; row++) {
+            g_string_append(file, "item,3\n");
+        }
+        load(document, "Sales", file->str);
+        if (g_rand_boolean(random)) {
+            g_autoptr(GBytes) saved = calculate_and_save(document);
+            document_free(document);
+            document = open_package(saved);
+        }
+        g_autofree char *want =
+            g_strdup_printf("\"%d %d %d %d\"", 30 * rows, 30 * rows, rows, rows);
+        assert_shows(document_book(document), "H1", want);
+    }
+    document_free(document);
+}
+
 static const char *const TABLE_MISFITS[][4] = {
     {"C7", "1", "a,1\nb,1\nc,1\nd,1\ne,1\n", "has 3 rows and can't take the 5 of"},
     {"E1", "=B4", "a,1\n", "Sheet1!E1 refers to Sheet1!B4"},
     {"E1", "", "Code,Unit\na,1\n", "lacks \"Units\""},
     {"E1", "", "Code,Units,More\na,1,2\n", "the table lacks \"More\""},
     {"E1", "", "1\n2\n", "has 1 column and the table Sales has 3 (1 calculated)"},
-    {"E1", "", "Code,Units\n", "no rows"},
+    {"E1", "", "Code,Unit\n", "lacks \"Units\""},
+    {"E11:E13", "=B2*2", "a,1\nb,1\nc,1\nd,1\n", "Sheet1!E11:E13 reads it row by row"},
+    {"E2:E4", "=SUM(B2:C2)", "a,1\n", "which the table would lose"},
 };
 
 TEST_EACH(a_table_that_cannot_take_a_file_stays, G_N_ELEMENTS(TABLE_MISFITS)) {

@@ -41,7 +41,8 @@ static bool read_columns(const SweepPlanner *planner, const Table *table, GError
 }
 
 /* A field such as 02134 is a number, unless its column is for text. */
-static bool copy_column(Sweep *sweep, const Table *table, size_t k, GError **error) {
+static bool copy_column(Sweep *sweep, const Table *table, size_t k, Conventions conventions,
+                        GError **error) {
     const SweepColumn *column = sweep_column(sweep, k);
     const DataColumn *cells = &table->columns[k];
     if (cells->doubt && !column->is_text && sweep->typed) {
@@ -49,10 +50,11 @@ static bool copy_column(Sweep *sweep, const Table *table, size_t k, GError **err
                     column->name, cells->doubt);
     }
     for (size_t index = 0; index < sweep->count; index++) {
-        Value value = sweep->typed && !column->is_text ? table_value(table, index, k)
-                                                       : table_verbatim(table, index, k);
-        if (column->is_key && cells->dated && value.kind == VALUE_NUMBER) {
-            value = day_as_text(value.number, table->conventions, &sweep->texts);
+        Value value = sweep->typed && !column->is_text
+                          ? table_value(table, index, k)
+                          : table_cell_for(table, index, k, conventions);
+        if (column->is_key && value.kind == VALUE_NUMBER && cells->dates[index]) {
+            value = day_as_text(value.number, conventions, &sweep->texts);
         } else {
             value = value_copy(&sweep->texts, value);
         }
@@ -107,7 +109,7 @@ bool plan_batch(const SweepPlanner *planner, GError **error) {
     }
     sweep->typed = !table_is_worksheet(table);
     for (size_t k = 0; k < sweep->inputs; k++) {
-        if (!copy_column(sweep, table, k, error)) {
+        if (!copy_column(sweep, table, k, book_settings(planner->book).conventions, error)) {
             return false;
         }
     }
