@@ -8,6 +8,7 @@
 #include "sheet/recalc/calculate.h"
 #include "sheet/recalc/enter.h"
 #include "sheet/recalc/regions.h"
+#include "xlsx/date_styles.h"
 
 #include <math.h>
 #include <string.h>
@@ -163,7 +164,7 @@ bool cellsolve_set(CellsolveBook *book, const char *cells, const char *entry,
                    CellsolveError **error) {
     Area area;
     return find_area(book, cells, entry, &area, error) &&
-           book_enter(book_to_change(book), document_entry_rules(book->document), area, entry,
+           book_enter(book_to_change(book), document_typing_rules(book->document), area, entry,
                       as_gerror(error));
 }
 

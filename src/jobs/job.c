@@ -5,6 +5,7 @@
 #include "sheet/recalc/enter.h"
 #include "sheet/recalc/regions.h"
 #include "solver/model/model_options.h"
+#include "xlsx/date_styles.h"
 
 static const JobSpec *const JOBS[] = {
     &SVM_JOB,   &REGRESS_JOB, &DESCEND_JOB, &PREDICT_JOB,  &CALC_JOB, &CHECK_JOB,
@@ -133,7 +134,7 @@ static bool apply_edits(const JobSpec *job, JobCall *call, Options *options, Rep
     const char *name = options_text(options, "sheet");
     return (!name || book_choose_sheet(book, name, &call->sheet, error)) &&
            document_load(call->document, options, call->sheet, notes, error) &&
-           book_apply_options(book, document_entry_rules(call->document), options, call->sheet,
+           book_apply_options(book, document_typing_rules(call->document), options, call->sheet,
                               error) &&
            (!job->uses_model || saved_rows_check(book, error));
 }

@@ -1,7 +1,9 @@
 #include "xlsx/date_styles.h"
 
+#include "sheet/store.h"
 #include "xlsx/appearance/appearance_store.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char *const FORMATS[DATE_KINDS] = {"yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss",
@@ -56,4 +58,29 @@ void date_styler_apply(DateStyler *styler, Address at, DateKind kind) {
         styler->last[kind].widened = column;
         widen_column(document_appearance(document), at, (double)strlen(FORMATS[kind]) + 1);
     }
+}
+
+static DateKind kind_of_entry(const char *entry, double serial) {
+    if (!strchr(entry, ':') && serial == floor(serial)) {
+        return DATE_DAY;
+    }
+    if (serial < 1) {
+        return DATE_TIME;
+    }
+    return entry[strspn(entry, " 0123456789")] == ':' ? DATE_DURATION : DATE_DAY_AND_TIME;
+}
+
+static void show_typed_date(void *document, Area area, const char *entry, double serial) {
+    DateStyler styler = {.document = document};
+    const DateKind kind = kind_of_entry(entry, serial);
+    for (Cursor cursor = cursor_at(document_book(document), area); cursor_next(&cursor);) {
+        date_styler_apply(&styler, cursor.at, kind);
+    }
+}
+
+EntryRules document_typing_rules(Document *document) {
+    EntryRules rules = document_entry_rules(document);
+    rules.show_date = show_typed_date;
+    rules.document = document;
+    return rules;
 }

@@ -26,4 +26,7 @@ typedef struct DateStyler {
  * and its column is widened unless that has a width of its own. Call it after setting the cell. */
 void date_styler_apply(DateStyler *styler, Address at, DateKind kind);
 
+/* The document's entry rules, by which a typed date is shown as one. Not for a copy of its book. */
+EntryRules document_typing_rules(Document *document);
+
 #endif

@@ -145,7 +145,7 @@ static bool check_sheet(const void *source, const Book *book, int32_t sheet, GEr
 }
 
 EntryRules document_entry_rules(const Document *document) {
-    return (EntryRules){document->source, is_text, check_sheet};
+    return (EntryRules){.file = document->source, .is_text = is_text, .check_sheet = check_sheet};
 }
 
 void document_add_stale_pivots(const Document *document, Book *book, Outdated *outdated) {

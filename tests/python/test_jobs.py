@@ -99,6 +99,13 @@ class Jobs(InScratch):
         book["D1"] = [70, Formula("=A1+D1")]
         self.assertRegex(repr(book.sweep(each=["A1", "D1"], by=7, get="E1", no_solve=True)), r"(?s)A1 +D1 +status.*63")
 
+    def test_the_dates_of_set_stay_dates(self) -> None:
+        dates = [date(2024, 1, 31), datetime(2024, 1, 31, 18, 5), datetime(2024, 1, 31, 18, 5).time()]
+        for locale in (None, "de-DE"):
+            book = cellsolve.Book()
+            book.calc(set=dict(zip(("A1", "B1", "C1"), dates)), locale=locale)
+            self.assertEqual(book.rows(), [dates])
+
     def test_a_time_limit_may_be_a_timedelta(self) -> None:
         options: dict[str, Any] = {"time_limit": timedelta(seconds=-30)}
         self.assertRaisesRegex(cellsolve.UsageError, "not -30$", cellsolve.solve, "product-mix.xlsx", **options)

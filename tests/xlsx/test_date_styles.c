@@ -65,3 +65,19 @@ TEST(a_date_widens_only_a_narrow_column_whose_width_nobody_chose) {
                     "<col hidden='1' min='5' max='5'/><col width='30' min='6' max='6'/>"
                     "<col min='7' max='7' width='12'/></cols>");
 }
+
+static const char *const TYPED[][2] = {{"2025-01-31", "yyyy-mm-dd"},
+                                       {"31 Jan 2025", "yyyy-mm-dd"},
+                                       {"2025-01-31 0:00", "yyyy-mm-dd hh:mm:ss"},
+                                       {"6 PM", "hh:mm:ss"},
+                                       {"25:30", "[h]:mm:ss"},
+                                       {"45688", NULL},
+                                       {"1 1/2", NULL},
+                                       {"'2025-01-31", NULL}};
+
+TEST_EACH(a_typed_date_is_shown_as_one, G_N_ELEMENTS(TYPED)) {
+    g_autoptr(Document) document = open_recipe(&(Recipe){.rows = ""});
+    ck_assert(book_enter(document_book(document), document_typing_rules(document),
+                         (Area){0, 0, 0, 1, 0}, TYPED[_i][0], NULL));
+    ck_assert_pstr_eq(code_at(document, 1, 0), TYPED[_i][1]);
+}

@@ -5,7 +5,7 @@ import functools
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple, TypeAlias
 
 from ._blocks import is_scalar
@@ -98,6 +98,8 @@ class Speller(NamedTuple):
         kind, content = to_cell(value, self.from_1904)
         if isinstance(content, str):
             return "'" + content if kind == TEXT else content
+        if isinstance(value, (datetime, time)) and kind != BLANK and not value.microsecond:
+            return value.strftime("%H:%M:%S" if isinstance(value, time) else "%Y-%m-%d %H:%M:%S")
         if kind in (BLANK, BOOLEAN, DATE):
             return self.word(value)
         if abs(content) == float("inf"):

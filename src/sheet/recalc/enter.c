@@ -244,6 +244,12 @@ static bool enter_constant(Book *book, EntryRules rules, Area area, const char *
             ? fill(book, rules, area, value, *entry ? text : value, error)
             : fail(error, FAILURE_LIMIT, "a cell holds at most %d characters", LIMIT_TEXT_LENGTH);
     arena_clear(&arena);
+    double serial = 0;
+    if (done && rules.show_date && value.kind == VALUE_NUMBER &&
+        typed_date_time(entry, strlen(entry), entry_conventions(book), &serial) &&
+        serial == value.number) {
+        rules.show_date(rules.document, area, entry, serial);
+    }
     return done;
 }
 

@@ -16,6 +16,9 @@ typedef struct EntryRules {
     const void *file; /* NULL if there are no rules */
     bool (*is_text)(const void *file, const Book *book, Address at); /* formatted as text */
     bool (*check_sheet)(const void *file, const Book *book, int32_t sheet, GError **error);
+    /* Is told of the cells that a date or a time was typed into, unless it is NULL. */
+    void (*show_date)(void *document, Area area, const char *entry, double serial);
+    void *document;
 } EntryRules;
 
 static inline bool entry_rules_say_text(EntryRules rules, const Book *book, Address at) {
