@@ -68,20 +68,36 @@ static gint compare_places(gconstpointer first, gconstpointer second) {
 static void add_entry_changes(Differences *differences, DifferenceKind kind, GArray *patches) {
     g_array_sort(patches, compare_places);
     for (guint i = 0; i < patches->len; i++) {
+        add_entry_change(differences, kind, &g_array_index(patches, Patch, i));
+    }
+}
+
+static void append_cells(GArray *cells, const Pairing *pairing, const Patch *patch) {
+    for (size_t k = 0; k < area_size(patch->ranks); k++) {
+        const Address ranks = area_element(patch->ranks, k);
+        const Patch cell = {.pair = patch->pair, .ranks = area_of_cell(ranks), .moved = 1};
+        g_array_append_vals(cells, &cell,
+                            cell_scan_is_input(pairing, patch->pair, ranks.row, ranks.column));
+    }
+}
+
+/* A patch begins with a changed cell, so those past the number that are listed need only counting. */
+static void add_inputs(Differences *differences, GArray *patches) {
+    g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Patch));
+    size_t unlisted = 0;
+    g_array_sort(patches, compare_places);
+    for (guint i = 0; i < patches->len; i++) {
         const Patch *patch = &g_array_index(patches, Patch, i);
-        if (kind == DIFFERENCE_FORMULA || patch->moved > FEW_INPUTS) {
-            add_entry_change(differences, kind, patch);
-            continue;
-        }
-        for (size_t k = 0; k < area_size(patch->ranks); k++) {
-            const Address ranks = area_element(patch->ranks, k);
-            if (cell_scan_is_input(differences->pairing, patch->pair, ranks.row, ranks.column)) {
-                add_entry_change(
-                    differences, kind,
-                    &(Patch){.pair = patch->pair, .ranks = area_of_cell(ranks), .moved = 1});
-            }
+        if (i >= differences->most_listed) {
+            unlisted += patch->moved > FEW_INPUTS ? 1 : patch->moved;
+        } else if (patch->moved > FEW_INPUTS) {
+            g_array_append_vals(listed, patch, 1);
+        } else {
+            append_cells(listed, differences->pairing, patch);
         }
     }
+    add_entry_changes(differences, DIFFERENCE_INPUT, listed);
+    differences->counts[DIFFERENCE_INPUT] += unlisted;
 }
 
 static void append_move(GString *out, const Pairing *pairing, const Address at[VERSIONS],
@@ -130,7 +146,7 @@ bool find_changed_cells(Differences *differences, Report *report, GError **error
     if (scan.inputs.lacks_memory || scan.formulas.lacks_memory || scan.results.lacks_memory) {
         return fail(error, FAILURE_MEMORY, "there isn't memory for so many differences");
     }
-    add_entry_changes(differences, DIFFERENCE_INPUT, scan.inputs.patches);
+    add_inputs(differences, scan.inputs.patches);
     add_entry_changes(differences, DIFFERENCE_FORMULA, scan.formulas.patches);
     g_array_sort(scan.results.patches, compare_moves);
     for (guint i = 0; i < scan.results.patches->len; i++) {

@@ -89,7 +89,7 @@ ColumnEntries entries_survey(Table *table, size_t column, size_t first_row,
     const uint32_t regions = possible_regions(conventions);
     ColumnEntries entries = {table, column, conventions, .date_regions = regions};
     for (size_t row = first_row; !table->from_sheet && row < table->rows; row++) {
-        const Value field = table_verbatim(table, row, column);
+        const Value field = table->columns[column].verbatim ? table_verbatim(table, row, column) : table_value(table, row, column);
         double serial = 0;
         if (field.kind != VALUE_TEXT) {
             continue;
@@ -103,6 +103,13 @@ ColumnEntries entries_survey(Table *table, size_t column, size_t first_row,
         }
     }
     return entries;
+}
+
+bool entries_settle_date(const ColumnEntries *entries, const char *text, double *serial) {
+    const bool is_regional = strspn(text, G_CSET_DIGITS "./-: ") == strlen(text) &&
+                             strpbrk(text, "./-") && strspn(text, G_CSET_DIGITS) < YEAR_DIGITS;
+    return is_regional && may_be_date(text, ENTRY_ANY) &&
+           read_date(text, entries->conventions, entries->date_regions, serial) && !isnan(*serial);
 }
 
 static bool refuse(const ColumnEntries *entries, size_t row, const char *cause, GError **error) {

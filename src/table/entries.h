@@ -18,10 +18,12 @@ typedef struct ColumnEntries {
     bool has_codes;  /* digits that a number would spoil, as in 007 */
 } ColumnEntries;
 
-/* The table must keep its cells verbatim. Rows above `first_row` are left out. */
+/* Rows above `first_row` are left out. */
 ColumnEntries entries_survey(Table *table, size_t column, size_t first_row,
                              Conventions conventions);
-/* The table owns a text, which is never a formula. Fails for a field with two meanings. Text
+/* Reads a date such as 1/2/2024, if the column's dates settle the order of day and month. */
+bool entries_settle_date(const ColumnEntries *entries, const char *text, double *serial);
+/* The table must keep its cells verbatim. It owns a text, which is never a formula. Fails for a field with two meanings. Text
  * where a number stood gives the table a note. */
 bool entries_read(ColumnEntries *entries, size_t row, EntryHint hint, Value *value, GError **error);
 

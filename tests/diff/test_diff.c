@@ -84,6 +84,13 @@ TEST(small_changes_are_seen) {
     assert_causes(v, "input S!A1\ninput S!A2\ninput S!A3\ninput S!A4\ninput S!A5\ninput S!D9\n");
 }
 
+TEST(inputs_are_listed_in_reading_order) {
+    const Versions v = versions_new();
+    test_put(v.older, "A1:C3", "{1,2,3;4,5,6;7,8,9}");
+    test_put(v.newer, "A1:C3", "{0,2,0;0,5,6;7,8,0}");
+    assert_causes(v, "input S!A1\ninput S!C1\ninput S!A2\ninput S!C3\n");
+}
+
 TEST(spelling_is_no_difference_but_a_dollar_is) {
     const Versions v = versions_new();
     test_put(v.older, "B1", "=sum( a1 , (2) )");
