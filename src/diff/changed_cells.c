@@ -81,7 +81,8 @@ static void append_cells(GArray *cells, const Pairing *pairing, const Patch *pat
     }
 }
 
-/* A patch begins with a changed cell, so those past the number that are listed need only counting. */
+/* A patch begins with a changed cell, so those past the number that are listed need only counting.
+ */
 static void add_inputs(Differences *differences, GArray *patches) {
     g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Patch));
     size_t unlisted = 0;

@@ -8,6 +8,21 @@
 
 #define LOAD_SHAPE "RANGE=FILE"
 
+static DateKind kind_of_date(double serial) {
+    enum { LONGEST_DURATION = 60 }; /* days */
+    if (serial < LONGEST_DURATION) {
+        return serial < 1 ? DATE_TIME : DATE_DURATION;
+    }
+    return serial == floor(serial) ? DATE_DAY : DATE_DAY_AND_TIME;
+}
+
+void load_set(const Load *load, Address at, Value value, bool is_date) {
+    book_set_constant(load->book, at, value);
+    if (is_date && load->styler) {
+        date_styler_apply(load->styler, at, kind_of_date(value.number));
+    }
+}
+
 EntryHint load_hint(const Load *load, Address at) {
     const Value now = book_value(load->book, at);
     if (entry_rules_say_text(load->rules, load->book, at) ||
@@ -125,17 +140,18 @@ static bool load_all(Load load, int32_t sheet, GPtrArray *files, GError **error)
     return true;
 }
 
-bool document_load(const Document *document, const Options *options, int32_t sheet, Report *notes,
+bool document_load(Document *document, const Options *options, int32_t sheet, Report *notes,
                    GError **error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     const Load load = {document_book(document), document_entry_rules(document), .options = options,
-                       .notes = notes};
+                       .notes = notes, .styler = &(DateStyler){.document = document}};
     /* One load may decide whether the next fits, so several are first tried in a copy. */
     if (options_count(options, "load") > 1) {
         g_autoptr(Report) unused = report_new();
         Load trial = load;
         trial.book = book_copy(load.book);
         trial.notes = unused;
+        trial.styler = NULL;
         const bool fits = load_all(trial, sheet, files, error);
         book_free(trial.book);
         if (!fits) {

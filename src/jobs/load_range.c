@@ -167,9 +167,9 @@ static bool match_headings(const Load *load, FileBlock block, Area range, size_t
     return true;
 }
 
-/* Into `values`, which lie row by row and start blank. */
+/* Into `values` and `dates`, which lie row by row and start blank. */
 static bool read_column(const Load *load, FileBlock block, Area range, size_t k, size_t source,
-                        Value *values, GError **error) {
+                        Value *values, bool *dates, GError **error) {
     Table *file = load->file;
     ColumnEntries entries = entries_survey(file, block.first_column + source, block.first_row,
                                            book_settings(load->book).conventions);
@@ -184,6 +184,7 @@ static bool read_column(const Load *load, FileBlock block, Area range, size_t k,
                           &values[index], error)) {
             return false;
         }
+        dates[index] = entry_is_date(file, row, entries.column, values[index]);
     }
     return true;
 }
@@ -197,18 +198,20 @@ bool load_range(const Load *load, Area range, GError **error) {
         return false;
     }
     g_autofree Value *values = g_new0(Value, area_size(range));
+    g_autofree bool *dates = g_new0(bool, area_size(range));
     g_autofree size_t *sources = g_new(size_t, block.columns);
     const bool by_heading =
         has_header && range.top > 0 && match_headings(load, block, range, sources);
     for (size_t k = 0; k < block.columns; k++) {
-        if (!read_column(load, block, range, k, by_heading ? sources[k] : k, values, error)) {
+        if (!read_column(load, block, range, k, by_heading ? sources[k] : k, values, dates,
+                         error)) {
             return false;
         }
     }
     size_t formulas = 0;
     for (size_t i = 0; i < area_size(range); i++) {
         formulas += book_cell(load->book, area_element(range, i)).formula != 0;
-        book_set_constant(load->book, area_element(range, i), values[i]);
+        load_set(load, area_element(range, i), values[i], dates[i]);
     }
     if (formulas) {
         report_note(load->notes, "%s replaced %zu formula%s in %s", load->file->source, formulas,

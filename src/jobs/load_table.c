@@ -297,8 +297,9 @@ static bool replace_rows(const TableLoad *plan, const Value *values, GError **er
             continue;
         }
         for (size_t row = 0; row < MAX(rows, 1); row++) {
-            book_set_constant(load->book, row_of(column->cells, data.top + (int32_t)row),
-                              rows ? values[k * rows + row] : value_blank());
+            const Value value = rows ? values[k * rows + row] : value_blank();
+            load_set(load, row_of(column->cells, data.top + (int32_t)row), value,
+                     entry_is_date(load->file, row, column->source, value));
         }
     }
     return true;

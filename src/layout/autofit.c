@@ -119,6 +119,8 @@ static NumberFormat choose_format(Digits digits, Contents contents) {
         return (NumberFormat){"0.0E+00;-0.0E+00;0", LEAST_WIDTH};
     case DIGITS_PROBABILITY:
         return (NumberFormat){"[<0.0001]0.0E+00;0.0000", LEAST_WIDTH};
+    case DIGITS_DATE:
+        return (NumberFormat){"yyyy-mm-dd", PLAIN_WIDTH};
     case DIGITS_SHARED:
         return contents.whole ? plain_format(contents) : fixed_format(contents.largest, 0);
     default:

@@ -49,6 +49,7 @@ typedef enum Digits {
     DIGITS_BRIEF,  /* likewise, but each long fraction is cut to six decimals */
     DIGITS_TINY,   /* rounding errors and the like */
     DIGITS_PROBABILITY,
+    DIGITS_DATE,
 } Digits;
 
 /* Styles that a condition turns on. */

@@ -78,6 +78,12 @@ bool entry_is_quantity(const char *text) {
                                read_date(text, DEFAULT_CONVENTIONS, USUAL_REGIONS, &serial));
 }
 
+bool entry_is_date(const Table *table, size_t row, size_t column, Value value) {
+    const DataColumn *cells = &table->columns[column];
+    return value.kind == VALUE_NUMBER &&
+           (table->from_sheet ? cells->dates[row] : !cell_is_number(cells, row));
+}
+
 bool table_holds_quantity(const Table *table, size_t row, size_t column) {
     const Value field = table_verbatim(table, row, column);
     return field.kind == VALUE_NUMBER ||
@@ -89,7 +95,8 @@ ColumnEntries entries_survey(Table *table, size_t column, size_t first_row,
     const uint32_t regions = possible_regions(conventions);
     ColumnEntries entries = {table, column, conventions, .date_regions = regions};
     for (size_t row = first_row; !table->from_sheet && row < table->rows; row++) {
-        const Value field = table->columns[column].verbatim ? table_verbatim(table, row, column) : table_value(table, row, column);
+        const Value field = table->columns[column].verbatim ? table_verbatim(table, row, column)
+                                                            : table_value(table, row, column);
         double serial = 0;
         if (field.kind != VALUE_TEXT) {
             continue;

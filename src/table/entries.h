@@ -23,13 +23,15 @@ ColumnEntries entries_survey(Table *table, size_t column, size_t first_row,
                              Conventions conventions);
 /* Reads a date such as 1/2/2024, if the column's dates settle the order of day and month. */
 bool entries_settle_date(const ColumnEntries *entries, const char *text, double *serial);
-/* The table must keep its cells verbatim. It owns a text, which is never a formula. Fails for a field with two meanings. Text
- * where a number stood gives the table a note. */
+/* The table must keep its cells verbatim. It owns a text, which is never a formula. Fails for a
+ * field with two meanings. Text where a number stood gives the table a note. */
 bool entries_read(ColumnEntries *entries, size_t row, EntryHint hint, Value *value, GError **error);
 
 /* A worksheet's cell as it was, but with a date counted as `conventions` count them. */
 Value table_cell_for(const Table *table, size_t row, size_t column, Conventions conventions);
 
+/* Whether the value that entries_read gave for the field is a date or a time. */
+bool entry_is_date(const Table *table, size_t row, size_t column, Value value);
 /* Whether it is digits that a number would spoil. */
 bool entry_is_code(const Text *text);
 /* Whether the text would be read as a number or a date. */

@@ -90,6 +90,16 @@ TEST(a_batch_keeps_its_keys_and_the_workbooks_values) {
     assert_contains(book->out, "[[\"007\"], [\"=1+1\"]]");
 }
 
+TEST(a_batchs_dates_settle_the_order_of_day_and_month) {
+    scratch_write("rows.csv", "A1\n01/02/2024\n13/02/2024\n");
+    g_autoptr(Run) run = sweep("A1=1|A2==MONTH(A1)", "--cases rows.csv --get A2 --no-solve", 0);
+    ck_assert_str_eq(run->out, "A1,status,A2,message\n2024-02-01,calculated,2,\n"
+                               "2024-02-13,calculated,2,\n");
+    scratch_write("rows.csv", "A1\n01/02/2024\n03/04/2024\n");
+    g_autoptr(Run) doubt = sweep("A1=1|A2==MONTH(A1)", "--cases rows.csv --get A2 --no-solve", 3);
+    assert_contains(doubt->out, "could mean several things");
+}
+
 TEST(a_large_batch_is_the_same_on_any_threads_and_in_pieces) {
     g_autoptr(GString) rows = g_string_new("Policy,A1,A2\n");
     for (int i = 0; i < 9000; i++) {

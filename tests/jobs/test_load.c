@@ -1,4 +1,5 @@
 #include "jobs/job.h"
+#include "sheet/recalc/calculate.h"
 #include "support/program.h"
 #include "xlsx/packages.h"
 
@@ -222,6 +223,46 @@ TEST(a_balance_keeps_its_opening_row_and_an_exception_goes) {
     g_autoptr(Document) again = open_package(saved);
     load(again, "Sales", "a,1\nb,7\n");
     assert_shows(document_book(again), "C2:C3", "{100;107}");
+}
+
+static void assert_dates_shown(const Document *document, const char *where, const char *want) {
+    Book *book = document_book(document);
+    const Area area = test_area(book, where);
+    for (size_t i = 0; i < area_size(area); i++) {
+        const uint16_t style = book_cell(book, area_element(area, i)).style;
+        ck_assert_int_eq(document_style_is_date(document, style), want[i] == 'd');
+    }
+}
+
+TEST(a_date_shows_as_one_unless_its_cell_has_a_format) {
+    g_autoptr(Document) document = open_recipe(&SALES);
+    load(document, "Sales", "Code,Units\n2024-01-31,2024-01-31\n9:30,1\n45000,2\n31.01.2024,3\n");
+    load(document, "H1:I1", "2024-01-31;7\n");
+    g_autoptr(GBytes) saved = calculate_and_save(document);
+    g_autoptr(Document) again = open_package(saved);
+    assert_dates_shown(again, "A2:A5", "dd-d");
+    assert_dates_shown(again, "B2", "-");
+    assert_dates_shown(again, "H1:I1", "d-");
+}
+
+TEST(only_a_sheets_dates_change_with_the_date_system) {
+    g_autoptr(Document) data = blank_book();
+    load(data, "A1:A2", "2024-01-31\n500\n");
+    load(data, "B1:B2", "1\n2\n");
+    book_calculate(document_book(data), NULL);
+    g_autofree char *path = test_scratch_path("data.xlsx");
+    ck_assert(document_save(data, path, NULL));
+    g_autoptr(Document) document = blank_book();
+    BookSettings settings = book_settings(document_book(document));
+    settings.conventions.date1904 = true;
+    book_configure(document_book(document), settings);
+    g_autoptr(Options) options = options_new();
+    g_autofree char *value = g_strconcat("C1:D2=", path, NULL);
+    options_add(options, "load", value);
+    g_autoptr(Report) report =
+        job_run(&CALC_JOB, (JobCall){.document = document, .options = options}, NULL);
+    assert_shows(document_book(document), "C1:C2", "{43860;500}");
+    assert_dates_shown(document, "C1:C2", "d-");
 }
 
 TEST(a_header_alone_empties_a_table_which_can_be_filled_again) {

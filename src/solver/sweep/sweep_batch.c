@@ -41,7 +41,7 @@ static bool read_columns(const SweepPlanner *planner, const Table *table, GError
 }
 
 /* A field such as 02134 is a number, unless its column is for text. */
-static bool copy_column(Sweep *sweep, const Table *table, size_t k, Conventions conventions,
+static bool copy_column(Sweep *sweep, Table *table, size_t k, Conventions conventions,
                         GError **error) {
     const SweepColumn *column = sweep_column(sweep, k);
     const DataColumn *cells = &table->columns[k];
@@ -49,12 +49,19 @@ static bool copy_column(Sweep *sweep, const Table *table, size_t k, Conventions 
         return fail(error, FAILURE_CONTENT, "%s, column \"%s\": %s", table_source(table),
                     column->name, cells->doubt);
     }
+    const bool is_read = sweep->typed && !column->is_text;
+    const ColumnEntries entries =
+        is_read ? entries_survey(table, k, 0, conventions) : (ColumnEntries){0};
     for (size_t index = 0; index < sweep->count; index++) {
-        Value value = sweep->typed && !column->is_text
-                          ? table_value(table, index, k)
-                          : table_cell_for(table, index, k, conventions);
+        double serial = 0;
+        Value value =
+            is_read ? table_value(table, index, k) : table_cell_for(table, index, k, conventions);
         if (column->is_key && value.kind == VALUE_NUMBER && cells->dates[index]) {
             value = day_as_text(value.number, conventions, &sweep->texts);
+        } else if (is_read && value.kind == VALUE_TEXT &&
+                   entries_settle_date(&entries, value.text->bytes, &serial)) {
+            value = serial == floor(serial) ? day_as_text(serial, conventions, &sweep->texts)
+                                            : value_number(serial);
         } else {
             value = value_copy(&sweep->texts, value);
         }
