@@ -104,6 +104,14 @@ TEST(a_block_takes_the_shape_of_its_cells) {
     cellsolve_book_free(book);
 }
 
+TEST(a_column_of_numbers_extends_its_sheet) {
+    CellsolveBook *book = cellsolve_book_new();
+    ck_assert(cellsolve_set(book, "B1", "=SUM(A:A)", NULL) && cellsolve_calculate(book, NULL));
+    ck_assert(cellsolve_set_block(book, "A1", &(CellsolveBlock){4, 1, NUMBERS(1, 2, 4, 8)}, NULL));
+    ck_assert_str_eq(cellsolve_get_text(book, "B1", NULL), "15");
+    cellsolve_book_free(book);
+}
+
 TEST(a_refused_block_changes_nothing) {
     CellsolveBook *book = book_of_recipe(&(Recipe){
         .rows = "<row><c><v>7</v></c><c><f t='array' ref='B1:C1'>{1,2}</f><v>1</v></c></row>"});

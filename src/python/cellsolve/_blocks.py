@@ -96,10 +96,9 @@ def _odd_columns(rows: Sequence[Sequence[object]]) -> list[int]:
     return [i for i, column in enumerate(zip(*sample)) if not set(map(type, column)) <= _NUMBER_TYPES]
 
 
-def _odd_places(width: int, odd: list[int]) -> list[tuple[slice, slice]]:
-    """Where the first row and the rest of each odd column lie: among all the cells, and among just themselves."""
-    return [(slice(width), slice(width)),
-            *((slice(width + column, None, width), slice(width + i, None, len(odd))) for i, column in enumerate(odd))]
+def _odd_parts(width: int, odd: list[int]) -> list[list[slice]]:
+    """The first row, and the odd columns below it. In each part, the cells of its slices take turns."""
+    return [[slice(width)], [slice(width + column, None, width) for column in odd]]
 
 
 def _split_table(values: list[Any], width: int, odd: list[int], from_1904: bool) -> _Parts | None:
@@ -107,23 +106,19 @@ def _split_table(values: list[Any], width: int, odd: list[int], from_1904: bool)
 
     Gives None if another cell is no number.
     """
-    below = len(values) // width - 1
-    picked = values[:width] + [None] * (below * len(odd))
-    places = _odd_places(width, odd)
-    for in_table, in_picked in places:
-        part = picked[in_picked] = values[in_table]
-        values[in_table] = [0.0] * len(part)
+    kinds, texts = bytearray([NUMBER]) * len(values), []
+    for places in filter(None, _odd_parts(width, odd)):
+        picked: list[Any] = [None] * (len(range(len(values))[places[0]]) * len(places))
+        for i, place in enumerate(places):
+            picked[i::len(places)] = values[place]
+        own_numbers, own_kinds, own_texts = _split(picked, from_1904)
+        texts += own_texts
+        for i, place in enumerate(places):
+            values[place] = memoryview(own_numbers).cast("d")[i::len(places)].tolist()
+            if own_kinds:
+                kinds[place] = own_kinds[i::len(places)]
     types = set(map(type, values))
-    if not types <= _NUMBER_TYPES:
-        return None
-    numbers, own_kinds, texts = _split(picked, from_1904)
-    kinds = bytearray([NUMBER]) * len(values)
-    for in_table, in_picked in places:
-        if len(texts) < len(picked):
-            values[in_table] = memoryview(numbers).cast("d")[in_picked].tolist()
-        if own_kinds:
-            kinds[in_table] = own_kinds[in_picked]
-    return _pack(values, int in types), bytes(kinds) if own_kinds else None, texts
+    return (_pack(values, int in types), bytes(kinds), texts) if types <= _NUMBER_TYPES else None
 
 
 def _flatten(rows: Sequence[Sequence[object]]) -> list[object]:
@@ -360,21 +355,23 @@ class Cells(NamedTuple):
 
     def _rows_of_table(self, odd: list[int]) -> list[list[Any]]:
         """Where only the first row and the odd columns hold more than numbers."""
-        width, numbers = self.columns, memoryview(self.numbers).cast("d")
-        count = width + (self.rows - 1) * len(odd)
-        picked = Cells(1, count, bytearray(count * _DOUBLE), b"", self.texts, self.from_1904)
-        kinds = bytearray(count)
-        places = _odd_places(width, odd)
-        for in_table, in_picked in places:
-            kinds[in_picked] = self.kinds[in_table]
-            memoryview(picked.numbers).cast("d")[in_picked] = numbers[in_table]
-        values = picked._replace(kinds=bytes(kinds)).values()
-        rows: list[Any] = memoryview(self.numbers).cast("d", (self.rows, width)).tolist()
-        rows[0] = values[:width]
-        for column, (_, in_picked) in zip(odd, places[1:]):
-            for row, value in zip(itertools.islice(rows, 1, None), values[in_picked]):
+        head, body = _odd_parts(self.columns, odd)
+        head_texts = _mask(self.kinds[:self.columns], _WORDED).count(1)
+        rows: list[Any] = memoryview(self.numbers).cast("d", (self.rows, self.columns)).tolist()
+        rows[0] = self._pick(head, self.texts[:head_texts])
+        values = self._pick(body, self.texts[head_texts:]) if odd else []
+        for i, column in enumerate(odd):
+            for row, value in zip(rows[1:], values[i::len(odd)]):
                 row[column] = value
         return rows
+
+    def _pick(self, places: list[slice], texts: list[str]) -> list[Any]:
+        count = len(range(len(self.kinds))[places[0]]) * len(places)
+        numbers, kinds = bytearray(count * _DOUBLE), bytearray(count)
+        for i, place in enumerate(places):
+            kinds[i::len(places)] = self.kinds[place]
+            memoryview(numbers).cast("d")[i::len(places)] = memoryview(self.numbers).cast("d")[place]
+        return Cells(1, count, numbers, bytes(kinds), texts, self.from_1904).values()
 
     def _numbers(self) -> Any:
         import numpy
