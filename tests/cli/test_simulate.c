@@ -72,6 +72,13 @@ TEST_EACH(the_histogram_holds_the_trials, G_N_ELEMENTS(CHARTED)) {
     assert_near(g_ascii_strtod(run->out, NULL), 0.995, 0.0051 + (_i == 3 ? 0.01 : 0));
 }
 
+TEST(a_uniform_output_has_a_level_histogram) {
+    g_autoptr(Run) run = run_shell(SIMULATE "--set 'B5==RAND()' --get B5 -o risk.xlsx >/dev/null && "
+                                            "cellsolve calc risk.xlsx --sheet Chart --set "
+                                            "'Z1==MIN(B:B)/MAX(B:B)' --get Z1 --csv");
+    ck_assert_double_gt(g_ascii_strtod(run->out, NULL), 0.7);
+}
+
 TEST(the_saved_answer_gives_both_means_again) {
     g_autoptr(Run) solved = run_shell(
         "cellsolve solve \"$SAMPLES/bakery.xlsx\" --trials 1000 --seed 7 -o a.xlsx --json");

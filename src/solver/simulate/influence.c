@@ -9,22 +9,28 @@
 #include <string.h>
 
 enum { MOST_CLASSES = 100, TRIALS_IN_A_CLASS = 50, MOST_KEPT = 20, MOST_WORK = 1 << 29 };
-enum { DIGITS = 6, DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS }; /* an even number of them */
+enum { TAIL_CLASSES = 9, DIGITS = 3, DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
+enum { TRIAL_BITS = 64 - DIGITS * DIGIT_BITS };
+G_STATIC_ASSERT(2 * LARGEST_SAMPLE <= UINT16_MAX);
+G_STATIC_ASSERT(LARGEST_SAMPLE / MOST_CLASSES < 1 << (TAIL_CLASSES - 1));
 /* How many standard deviations a figure must lie beyond what chance gives. */
 static const double BEYOND_CHANCE = 5;
 
-typedef struct RankedValue {
-    uint64_t key; /* rises with the value */
-    size_t trial;
-} RankedValue;
+/* The order of a cell's values in the sample. */
+typedef struct Ranks {
+    /* For each trial, twice the middle of the places that its value shares, from 1; 0 for what is
+     * no number. */
+    uint16_t *doubled;
+    uint32_t count; /* of the numbers */
+} Ranks;
 
 typedef struct Ranking {
     const Simulation *simulation;
-    /* For each cell and trial of the sample, from 0 to 1; NAN for what is no number. */
-    float **ranks;
+    Ranks *ranks;   /* for each cell */
     size_t outputs; /* those that are ranked */
 } Ranking;
 
+/* It rises with the value. */
 static uint64_t key_of(double value) {
     const uint64_t sign = UINT64_C(1) << 63;
     uint64_t bits = 0;
@@ -32,48 +38,89 @@ static uint64_t key_of(double value) {
     return bits & sign ? ~bits : bits | sign;
 }
 
-/* A radix sort, since qsort would take longer than ten thousand trials do. */
-static void sort_by_key(RankedValue *values, size_t count) {
-    g_autofree RankedValue *spare = g_new(RankedValue, count);
-    uint32_t starts[DIGITS][DIGIT_VALUES + 1] = {{0}};
+/* An entry is the leading bits of a key, followed by a trial. */
+static size_t trial_of(uint64_t entry) {
+    return entry % (UINT64_C(1) << TRIAL_BITS);
+}
+
+/* Returns how many of the values are numbers. */
+static uint32_t list_entries(const double *values, size_t sample, uint64_t *entries) {
+    uint64_t least = UINT64_MAX;
+    uint64_t greatest = 0;
+    for (size_t trial = 0; trial < sample; trial++) {
+        if (!isnan(values[trial])) {
+            least = MIN(least, key_of(values[trial]));
+            greatest = MAX(greatest, key_of(values[trial]));
+        }
+    }
+    const int alike = __builtin_clzll((greatest - least) | 1);
+    uint32_t count = 0;
+    for (size_t trial = 0; trial < sample; trial++) {
+        entries[count] = (key_of(values[trial]) - least) << alike >> TRIAL_BITS << TRIAL_BITS | trial;
+        count += isnan(values[trial]) == 0;
+    }
+    return count;
+}
+
+/* A radix sort, since qsort would take longer than ten thousand trials do. Returns whichever of the
+ * two lists then holds the entries. */
+static uint64_t *sort_by_leading_bits(uint64_t *entries, uint64_t *spare, size_t count) {
+    uint16_t starts[DIGITS][DIGIT_VALUES + 1] = {{0}};
     for (size_t i = 0; i < count; i++) {
         for (int digit = 0; digit < DIGITS; digit++) {
-            starts[digit][(values[i].key >> digit * DIGIT_BITS) % DIGIT_VALUES + 1]++;
+            starts[digit][(entries[i] >> (TRIAL_BITS + digit * DIGIT_BITS)) % DIGIT_VALUES + 1]++;
         }
     }
     for (int digit = 0; digit < DIGITS; digit++) {
-        const RankedValue *from = digit % 2 ? spare : values;
-        RankedValue *to = digit % 2 ? values : spare;
         for (size_t k = 0; k < DIGIT_VALUES; k++) {
             starts[digit][k + 1] += starts[digit][k];
         }
+        const int shift = TRIAL_BITS + digit * DIGIT_BITS;
         for (size_t i = 0; i < count; i++) {
-            to[starts[digit][(from[i].key >> digit * DIGIT_BITS) % DIGIT_VALUES]++] = from[i];
+            spare[starts[digit][(entries[i] >> shift) % DIGIT_VALUES]++] = entries[i];
+        }
+        uint64_t *sorted = spare;
+        spare = entries;
+        entries = sorted;
+    }
+    return entries;
+}
+
+static gint by_value(gconstpointer a, gconstpointer b, gpointer values) {
+    const double first = ((const double *)values)[trial_of(*(const uint64_t *)a)];
+    const double second = ((const double *)values)[trial_of(*(const uint64_t *)b)];
+    return (first > second) - (first < second);
+}
+
+/* Sorts the runs of entries that their leading bits don't tell apart. */
+static void sort_runs(uint64_t *entries, size_t count, const double *values) {
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        bool equal = true;
+        for (; end < count && (entries[end] ^ entries[first]) >> TRIAL_BITS == 0; end++) {
+            equal &= values[trial_of(entries[end])] == values[trial_of(entries[first])];
+        }
+        if (!equal) {
+            g_qsort_with_data(entries + first, (gint)(end - first), sizeof *entries, by_value,
+                              (gpointer)values);
         }
     }
 }
 
-/* Equal values share the middle of their ranks. The caller frees the list. */
-static float *ranks_of(const double *values, size_t sample) {
-    float *ranks = g_new(float, sample);
-    g_autofree RankedValue *sorted = g_new(RankedValue, sample);
-    size_t count = 0;
-    for (size_t trial = 0; trial < sample; trial++) {
-        ranks[trial] = NAN;
-        if (!isnan(values[trial])) {
-            sorted[count++] = (RankedValue){key_of(values[trial]), trial};
-        }
-    }
-    sort_by_key(sorted, count);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && sorted[end].key == sorted[first].key) {
+static Ranks ranks_of(const double *values, size_t sample) {
+    uint16_t *doubled = g_new0(uint16_t, sample);
+    g_autofree uint64_t *room = g_new(uint64_t, 2 * sample);
+    const uint32_t count = list_entries(values, sample, room);
+    uint64_t *sorted = sort_by_leading_bits(room, room + sample, count);
+    sort_runs(sorted, count, values);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && values[trial_of(sorted[end])] == values[trial_of(sorted[first])]) {
             end++;
         }
         for (size_t k = first; k < end; k++) {
-            ranks[sorted[k].trial] = (float)((double)(first + end) / (double)(2 * count));
+            doubled[trial_of(sorted[k])] = (uint16_t)(first + end);
         }
     }
-    return ranks;
+    return (Ranks){doubled, count};
 }
 
 static void rank_cell(size_t index, void *data) {
@@ -86,15 +133,15 @@ static void rank_cell(size_t index, void *data) {
 }
 
 /* Spearman's, over the trials in which both are numbers; 0 if either is always the same. */
-static double correlate(const float *a, const float *b, size_t sample, double *deviations) {
-    double count = 0;
-    double sums[2] = {0, 0};
-    double squares[2] = {0, 0};
-    double products = 0;
+static double correlate(Ranks a, Ranks b, size_t sample, double *deviations) {
+    int64_t count = 0;
+    int64_t sums[2] = {0, 0};
+    int64_t squares[2] = {0, 0};
+    int64_t products = 0;
     for (size_t trial = 0; trial < sample; trial++) {
-        const double x = (double)a[trial] - 0.5;
-        const double y = (double)b[trial] - 0.5;
-        if (!isnan(x + y)) {
+        const int64_t x = a.doubled[trial];
+        const int64_t y = b.doubled[trial];
+        if (x && y) {
             count++;
             sums[0] += x;
             sums[1] += y;
@@ -103,34 +150,70 @@ static double correlate(const float *a, const float *b, size_t sample, double *d
             products += x * y;
         }
     }
-    const double spread =
-        (count * squares[0] - sums[0] * sums[0]) * (count * squares[1] - sums[1] * sums[1]);
-    const double ratio = spread > 0 ? (count * products - sums[0] * sums[1]) / sqrt(spread) : 0;
-    *deviations = fabs(ratio) * sqrt(count);
+    const double spread = (double)(count * squares[0] - sums[0] * sums[0]) *
+                          (double)(count * squares[1] - sums[1] * sums[1]);
+    const double ratio = spread > 0 ? (double)(count * products - sums[0] * sums[1]) / sqrt(spread) : 0;
+    *deviations = fabs(ratio) * sqrt((double)count);
     return CLAMP(ratio, -1, 1);
 }
 
-/* `scores` have a mean of 0 and a variance of 1. What chance alone would put between the classes is
- * taken off. The trials in which the cell is no number are a class of their own. */
-static double explain(const double *scores, const float *ranks, size_t sample, double *deviations) {
-    const size_t classes = CLAMP(sample / TRIALS_IN_A_CLASS, 2, MOST_CLASSES);
-    double sums[MOST_CLASSES + 1] = {0};
-    double counts[MOST_CLASSES + 1] = {0};
+/* The classes are of one size, but at either end the last hundredth of the trials is in classes of
+ * 1, 1, 2, 4 and so on, as a rare loss or a long tail puts much of the variance there. The trials
+ * in which the cell is no number are a class of their own. */
+enum { NO_NUMBER = MOST_CLASSES, LOW_TAIL, HIGH_TAIL = LOW_TAIL + TAIL_CLASSES };
+enum { ALL_CLASSES = HIGH_TAIL + TAIL_CLASSES };
+
+typedef struct Classes {
+    size_t even; /* how many are of one size */
+    double sums[ALL_CLASSES], counts[ALL_CLASSES];
+} Classes;
+
+static Classes classify(const double *scores, Ranks ranks, size_t sample) {
+    Classes classes = {.even = CLAMP(sample / TRIALS_IN_A_CLASS, 2, MOST_CLASSES)};
+    const double scale = (double)classes.even / (2.0 * MAX(ranks.count, 1));
+    const uint32_t tail = ranks.count / MOST_CLASSES;
     for (size_t trial = 0; trial < sample; trial++) {
-        const size_t class =
-            isnan(ranks[trial]) ? classes : (size_t)((double)ranks[trial] * (double)classes);
+        const uint32_t below = ranks.doubled[trial] / 2U;
+        const uint32_t above = (2 * ranks.count - ranks.doubled[trial]) / 2;
+        size_t class = (uint32_t)(ranks.doubled[trial] * scale);
+        if (!ranks.doubled[trial]) {
+            class = NO_NUMBER;
+        } else if (below < tail) {
+            class = LOW_TAIL + (below ? g_bit_storage(below) : 0);
+        } else if (above < tail) {
+            class = HIGH_TAIL + (above ? g_bit_storage(above) : 0);
+        }
         if (!isnan(scores[trial])) {
-            sums[class] += scores[trial];
-            counts[class]++;
+            classes.sums[class] += scores[trial];
+            classes.counts[class]++;
         }
     }
+    return classes;
+}
+
+/* One outlier in a small class would pass for an influence, so chance is judged without them. */
+static Classes with_tails_joined(Classes classes) {
+    for (size_t class = LOW_TAIL; class < ALL_CLASSES; class++) {
+        const size_t end = class < HIGH_TAIL ? 0 : classes.even - 1;
+        classes.sums[end] += classes.sums[class];
+        classes.counts[end] += classes.counts[class];
+        classes.counts[class] = 0;
+    }
+    return classes;
+}
+
+/* The scores must have a mean of 0 and a variance of 1. What chance alone would put between the
+ * classes is taken off. */
+static double explain(Classes classes, double *deviations) {
     double between = 0;
     double freedom = -1;
     double total = -1;
-    for (size_t class = 0; class <= classes; class ++) {
-        between += counts[class] > 0 ? sums[class] * sums[class] / counts[class] : 0;
-        freedom += counts[class] > 0;
-        total += counts[class];
+    for (size_t class = 0; class < ALL_CLASSES; class++) {
+        if (classes.counts[class] > 0) {
+            between += classes.sums[class] * classes.sums[class] / classes.counts[class];
+            freedom++;
+            total += classes.counts[class];
+        }
     }
     if (freedom < 1 || total <= freedom) {
         *deviations = 0;
@@ -169,8 +252,9 @@ static void rank_for_output(size_t index, void *data) {
         }
         double by_classes = 0;
         double by_ranks = 0;
-        Influence influence = {
-            k, explain(scores, ranking->ranks[k], simulation->sample, &by_classes), NAN};
+        const Classes classes = classify(scores, ranking->ranks[k], simulation->sample);
+        Influence influence = {k, explain(classes, &(double){0}), NAN};
+        explain(with_tails_joined(classes), &by_classes);
         if (!simulation_cell(simulation, k)->is_text) {
             influence.correlation =
                 correlate(ranking->ranks[index], ranking->ranks[k], simulation->sample, &by_ranks);
@@ -200,7 +284,7 @@ void influences_find(Simulation *simulation) {
     if (!work) {
         return;
     }
-    g_autofree float **ranks = g_new0(float *, count);
+    g_autofree Ranks *ranks = g_new0(Ranks, count);
     Ranking ranking = {simulation, ranks, MIN(simulation->outputs, MOST_WORK / work)};
     while (!simulation_cell(simulation, ranking.outputs - 1)->reads) {
         ranking.outputs--;
@@ -211,6 +295,6 @@ void influences_find(Simulation *simulation) {
         name_sources(simulation, simulation_cell(simulation, k)->influences);
     }
     for (size_t k = 0; k < count; k++) {
-        g_free(ranks[k]);
+        g_free(ranks[k].doubled);
     }
 }

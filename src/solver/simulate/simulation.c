@@ -9,8 +9,8 @@
 #include "sheet/dependencies/volatility.h"
 #include "sheet/label.h"
 
-/* The sample shrinks between the first two sizes to keep the values of all random cells few. */
-enum { LARGEST_SAMPLE = 20000, SMALLEST_SAMPLE = 1000, SAMPLED_VALUES = 1 << 21 };
+/* The sample shrinks as far as this to keep the values of all random cells few. */
+enum { SMALLEST_SAMPLE = 1000, SAMPLED_VALUES = 1 << 21 };
 enum { MOST_RANKED_SOURCES = 10000, MOST_STEPS = 1 << 21, PERCENT = 100 };
 
 static void clear_cell(void *data) {

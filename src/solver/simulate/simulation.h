@@ -6,6 +6,8 @@
 #include "sheet/book.h"
 #include "solver/statistics.h"
 
+enum { LARGEST_SAMPLE = 20000 }; /* of the trials that random cells are ranked by */
+
 /* How much of an output's spread comes from one random cell. */
 typedef struct Influence {
     size_t source;      /* its place among the simulation's cells */

@@ -4,6 +4,8 @@
 #include "layout/autofit.h"
 #include "layout/plot.h"
 
+#include <float.h>
+
 enum { FRONT_COLUMNS = 3, MOST_CHARTED = 4, MOST_BARS = 10, PERCENT = 100 };
 /* With many trials, a step of the values' axis is cut into several bins. */
 enum { MANY_TRIALS = 500, BINS_IN_A_STEP = 5 };
@@ -110,9 +112,9 @@ static void lay_out_influences(const SimulationBook *book) {
     }
 }
 
-/* Bin k is centred on first + k * width. */
+/* Bin k is centred on (first + k + offset) * width. */
 typedef struct Bins {
-    double first, width;
+    double first, offset, width;
     size_t count;
     bool is_cut; /* a long tail is left out */
 } Bins;
@@ -126,6 +128,13 @@ static bool is_whole(const SimulatedCell *output) {
     return true;
 }
 
+/* A value on an edge, but for rounding, belongs to the bin above. */
+static double bin_of(Bins bins, double value) {
+    const double place = value / bins.width;
+    return floor(place + 4 * DBL_EPSILON * fabs(place) + (0.5 - bins.offset)) - bins.first;
+}
+
+/* Whole numbers lie in the middle of their bins. Others have round edges, as their limits may be. */
 static Bins choose_bins(const SimulationBook *book, const SimulatedCell *output) {
     const Simulation *simulation = book->simulation;
     const double least = simulation_quantile(simulation, output, 0);
@@ -137,10 +146,13 @@ static Bins choose_bins(const SimulationBook *book, const SimulatedCell *output)
     const double high = fmin(greatest, upper + reach);
     const double step = plot_axis(book->layout, "", low, high).step;
     const double fine = output->moments.count < MANY_TRIALS ? step : step / BINS_IN_A_STEP;
-    const double width = is_whole(output) ? ceil(fine) : fine;
-    const double first = floor(low / width + 0.5);
-    return (Bins){first * width, width, (size_t)(floor(high / width + 0.5) - first) + 1,
-                  low > least || high < greatest};
+    const bool on_points = is_whole(output);
+    Bins bins = {.offset = on_points ? 0 : 0.5,
+                 .width = on_points ? ceil(fine) : fine,
+                 .is_cut = low > least || high < greatest};
+    bins.first = bin_of(bins, low);
+    bins.count = (size_t)bin_of(bins, high) + 1;
+    return bins;
 }
 
 /* From 0 to beyond the symbol's largest share, but not beyond 1. */
@@ -158,8 +170,7 @@ static void add_histogram(SimulationBook *book, const SimulatedCell *output) {
     const Bins bins = choose_bins(book, output);
     g_autofree double *counts = g_new0(double, bins.count);
     for (size_t i = 0; i < output->moments.count; i++) {
-        const double bin =
-            floor(output->values[i] / bins.width + 0.5) - round(bins.first / bins.width);
+        const double bin = bin_of(bins, output->values[i]);
         if (bin >= 0 && bin < (double)bins.count) {
             counts[(size_t)bin]++;
         }
@@ -169,7 +180,7 @@ static void add_histogram(SimulationBook *book, const SimulatedCell *output) {
     const Area shares = page_column(&book->drawn, (Item){"Share of trials", .symbol = "y"});
     for (size_t k = 0; k < bins.count; k++) {
         const double middle =
-            number_round15((round(bins.first / bins.width) + (double)k) * bins.width);
+            number_round15((bins.first + (double)k + bins.offset) * bins.width);
         if (output->is_truth) {
             layout_put_text(layout, middles, k, middle != 0 ? "TRUE" : "FALSE");
         } else {

@@ -3,6 +3,7 @@
 #include "graph/steps.h"
 #include "optim/tolerances.h"
 #include "sheet/recalc/scheduler.h"
+#include "solver/simulate/quantile_tables.h"
 
 /* An error in a trial may hide a formula from the graph, so a few are tried. */
 enum { RECORDED_TRIALS = 4, CHECKED_TRIALS = 32 };
@@ -117,7 +118,11 @@ TrialGraph *trial_graph_new(const Simulation *simulation, Monitor *monitor) {
             return NULL;
         }
     }
-    return recorded && agrees(trials, cells) ? g_steal_pointer(&trials) : NULL;
+    if (!recorded) {
+        return NULL;
+    }
+    graph_tabulate_quantiles(trials->graph, trials->roots->len, (GraphNode *)trials->roots->data);
+    return agrees(trials, cells) ? g_steal_pointer(&trials) : NULL;
 }
 
 BlockReplay *trial_graph_replay(const TrialGraph *graph) {

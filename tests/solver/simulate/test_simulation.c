@@ -83,6 +83,25 @@ TEST_EACH(both_routes_give_each_trial_on_any_threads, G_N_ELEMENTS(MODELS)) {
     book_free(book);
 }
 
+static const char *const INVERSES[] = {
+    "=BETA.INV(RAND(),2.3,3.7,10,50)", "=BETA.INV(RAND(),0.02,0.05,1,2)", "=BETAINV(RAND(),900,1)",
+    "=GAMMA.INV(RAND(),0.1,1E9)", "=GAMMA.INV(RAND(),5E5,1E-9)", "=GAMMA.INV(0.3,RAND(),1)",
+    "=CHISQ.INV.RT(RAND(),3)", "=T.INV(RAND(),1)", "=TINV(RAND(),5)", "=F.INV(RAND(),3,2)",
+    "=BINOM.INV(20,0.3,RAND())", "=BINOM.INV(1E6,0.5,RAND())", "=CRITBINOM(9,RAND(),0.5)",
+    "=INT(BETA.INV(RANDBETWEEN(1,3)/4,1,1,0,4))"};
+
+TEST_EACH(tables_give_the_inverse_distributions, G_N_ELEMENTS(INVERSES)) {
+    Book *book = book_of((const char *[]){"A1", INVERSES[_i], NULL});
+    g_autoptr(Simulation) tabled = run(book, "A1", 1, 3000, false);
+    g_autoptr(Simulation) searched = run(book, "A1", 1, 3000, true);
+    ck_assert(!tabled->recalculate);
+    for (size_t trial = 0; trial < 3000; trial++) {
+        assert_near(simulation_cell(tabled, 0)->values[trial],
+                    simulation_cell(searched, 0)->values[trial], 1e-12);
+    }
+    book_free(book);
+}
+
 TEST(errors_and_texts_are_counted) {
     Book *book = book_of((const char *[]){"A1", "=CHOOSE(RANDBETWEEN(1,4),1/0,\"x\",5,7)", "A2",
                                           "=RAND()<0.25", NULL});
@@ -125,6 +144,30 @@ TEST(influences_of_any_shape_are_ranked) {
     ck_assert_double_lt(g_array_index(found, Influence, 0).correlation, -0.7);
     assert_near(g_array_index(found, Influence, 1).correlation, 0, 0.03);
     ck_assert_double_nan(g_array_index(found, Influence, 2).correlation);
+    book_free(book);
+}
+
+/* In each, B1 gives most of the variance, though B2 decides the order of most trials. */
+static const char *const TAILED[] = {"=IF(B1<0.002,1000,0)+80*B2", "=EXP(3*NORM.S.INV(B1))+999*B2",
+                                     "=1/B1^2+1E4*B2"};
+
+TEST_EACH(an_influence_in_the_tail_comes_first, G_N_ELEMENTS(TAILED)) {
+    Book *book = book_of((const char *[]){"A1", TAILED[_i], "B1:B2", "=RAND()", NULL});
+    g_autoptr(Simulation) simulation = run(book, "A1", 1, 20000, false);
+    simulation_sum_up(simulation);
+    const Influence first = g_array_index(simulation_cell(simulation, 0)->influences, Influence, 0);
+    ck_assert_int_eq(simulation_cell(simulation, first.source)->cell.row, 0);
+    ck_assert_double_gt(first.share, 0.6);
+    book_free(book);
+}
+
+TEST(values_that_differ_in_their_last_digits_are_ranked) {
+    Book *book = book_of(
+        (const char *[]){"A1", "=MAX(B1-1E9,-1)", "B1", "=IF(RAND()<0.01,-1,1E9+RAND())", NULL});
+    g_autoptr(Simulation) simulation = run(book, "A1", 1, 5000, false);
+    simulation_sum_up(simulation);
+    const GArray *found = simulation_cell(simulation, 0)->influences;
+    assert_near(g_array_index(found, Influence, 0).correlation, 1, 1e-6);
     book_free(book);
 }
 
