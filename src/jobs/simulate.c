@@ -58,6 +58,11 @@ static bool read_outputs(const JobCall *call, Simulation *simulation, GError **e
             return false;
         }
     }
+    for (size_t k = 0; k < simulation->outputs; k++) {
+        SimulatedCell *output = simulation_cell(simulation, k);
+        output->is_date =
+            document_style_is_date(call->document, book_cell(simulation->book, output->cell).style);
+    }
     return simulation->outputs > 0 ||
            fail(error, FAILURE_USAGE, "simulate needs --get, with the cells to sum up");
 }

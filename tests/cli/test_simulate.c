@@ -73,9 +73,10 @@ TEST_EACH(the_histogram_holds_the_trials, G_N_ELEMENTS(CHARTED)) {
 }
 
 TEST(a_uniform_output_has_a_level_histogram) {
-    g_autoptr(Run) run = run_shell(SIMULATE "--set 'B5==RAND()' --get B5 -o risk.xlsx >/dev/null && "
-                                            "cellsolve calc risk.xlsx --sheet Chart --set "
-                                            "'Z1==MIN(B:B)/MAX(B:B)' --get Z1 --csv");
+    g_autoptr(Run) run =
+        run_shell(SIMULATE "--set 'B5==RAND()' --get B5 -o risk.xlsx >/dev/null && "
+                           "cellsolve calc risk.xlsx --sheet Chart --set "
+                           "'Z1==MIN(B:B)/MAX(B:B)' --get Z1 --csv");
     ck_assert_double_gt(g_ascii_strtod(run->out, NULL), 0.7);
 }
 

@@ -35,7 +35,7 @@ static uint64_t key_of(double value) {
     const uint64_t sign = UINT64_C(1) << 63;
     uint64_t bits = 0;
     memcpy(&bits, &(double){value + 0.0}, sizeof bits);
-    return bits & sign ? ~bits : bits | sign;
+    return bits ^ (sign | (0 - (bits >> 63)));
 }
 
 /* An entry is the leading bits of a key, followed by a trial. */
@@ -56,7 +56,8 @@ static uint32_t list_entries(const double *values, size_t sample, uint64_t *entr
     const int alike = __builtin_clzll((greatest - least) | 1);
     uint32_t count = 0;
     for (size_t trial = 0; trial < sample; trial++) {
-        entries[count] = (key_of(values[trial]) - least) << alike >> TRIAL_BITS << TRIAL_BITS | trial;
+        entries[count] =
+            (key_of(values[trial]) - least) << alike >> TRIAL_BITS << TRIAL_BITS | trial;
         count += isnan(values[trial]) == 0;
     }
     return count;
@@ -152,7 +153,8 @@ static double correlate(Ranks a, Ranks b, size_t sample, double *deviations) {
     }
     const double spread = (double)(count * squares[0] - sums[0] * sums[0]) *
                           (double)(count * squares[1] - sums[1] * sums[1]);
-    const double ratio = spread > 0 ? (double)(count * products - sums[0] * sums[1]) / sqrt(spread) : 0;
+    const double ratio =
+        spread > 0 ? (double)(count * products - sums[0] * sums[1]) / sqrt(spread) : 0;
     *deviations = fabs(ratio) * sqrt((double)count);
     return CLAMP(ratio, -1, 1);
 }
@@ -193,7 +195,7 @@ static Classes classify(const double *scores, Ranks ranks, size_t sample) {
 
 /* One outlier in a small class would pass for an influence, so chance is judged without them. */
 static Classes with_tails_joined(Classes classes) {
-    for (size_t class = LOW_TAIL; class < ALL_CLASSES; class++) {
+    for (size_t class = LOW_TAIL; class < ALL_CLASSES; class ++) {
         const size_t end = class < HIGH_TAIL ? 0 : classes.even - 1;
         classes.sums[end] += classes.sums[class];
         classes.counts[end] += classes.counts[class];
@@ -208,7 +210,7 @@ static double explain(Classes classes, double *deviations) {
     double between = 0;
     double freedom = -1;
     double total = -1;
-    for (size_t class = 0; class < ALL_CLASSES; class++) {
+    for (size_t class = 0; class < ALL_CLASSES; class ++) {
         if (classes.counts[class] > 0) {
             between += classes.sums[class] * classes.sums[class] / classes.counts[class];
             freedom++;

@@ -18,8 +18,8 @@ enum { PLACE_BITS = DBL_MANT_DIG - 1 - PIECE_BITS, EVEN_PIECES = 2048, MOST_TABL
 static const double LAST_TERMS = 1e-14;
 
 static const char *const CONTINUOUS[] = {
-    "BETA.INV", "BETAINV", "GAMMA.INV", "GAMMAINV", "CHISQ.INV", "CHISQ.INV.RT", "CHIINV",
-    "T.INV",    "T.INV.2T", "TINV",     "F.INV",    "F.INV.RT",  "FINV",         NULL};
+    "BETA.INV", "BETAINV",  "GAMMA.INV", "GAMMAINV", "CHISQ.INV", "CHISQ.INV.RT", "CHIINV",
+    "T.INV",    "T.INV.2T", "TINV",      "F.INV",    "F.INV.RT",  "FINV",         NULL};
 static const char *const DISCRETE[] = {"BINOM.INV", "CRITBINOM", NULL};
 
 typedef struct SeriesPiece {
@@ -145,16 +145,14 @@ static void look_up(const GraphCall *call, const double *const *operands, size_t
     }
 }
 
-/* Gives 0 unless the node is a call with one operand. */
-static GraphNode sole_operand(const Graph *graph, GraphNode node) {
-    const Operands operands = graph_operands(graph, node);
-    return graph_kind(graph, node) == STEP_CALL && operands.count == 1 ? operands.nodes[0] : 0;
-}
-
-/* NULL if the node is no inverse of a draw, which alone is a call of the trial's number. */
+/* NULL if the node is no inverse of a draw. */
 static QuantileTable *table_for(Graph *graph, GraphNode node) {
-    const GraphNode draw = sole_operand(graph, node);
-    const char *name = draw && sole_operand(graph, draw) == 1 ? graph_origin(graph, node).operation : NULL;
+    const Operands operands = graph_operands(graph, node);
+    if (graph_kind(graph, node) != STEP_CALL || operands.count != 1 ||
+        !graph_is_draw(graph, operands.nodes[0])) {
+        return NULL;
+    }
+    const char *name = graph_origin(graph, node).operation;
     if (!name || !(g_strv_contains(CONTINUOUS, name) || g_strv_contains(DISCRETE, name))) {
         return NULL;
     }
@@ -170,8 +168,10 @@ static QuantileTable *table_for(Graph *graph, GraphNode node) {
     return arena_copy(arena, &table, sizeof table);
 }
 
-void graph_tabulate_quantiles(Graph *graph, size_t count, const GraphNode *roots) {
-    g_autofree bool *needed = graph_needed(graph, count, roots);
+void trial_graph_tabulate(TrialGraph *trials) {
+    Graph *graph = trials->graph;
+    g_autofree bool *needed =
+        graph_needed(graph, trials->roots->len, (const GraphNode *)trials->roots->data);
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     for (GraphNode node = 1; node < graph->count && tables->len < MOST_TABLES; node++) {
         QuantileTable *table = needed[node] ? table_for(graph, node) : NULL;

@@ -2,10 +2,10 @@
 #ifndef CELLSOLVE_SOLVER_SIMULATE_QUANTILE_TABLES_H
 #define CELLSOLVE_SOLVER_SIMULATE_QUANTILE_TABLES_H
 
-#include "graph/graph.h"
+#include "solver/simulate/trial_graph.h"
 
-/* Gives one to each such call behind the roots that varies with nothing but a draw. The graph's one
- * variable must be the trial's number, and the tables lie in its arena. */
-void graph_tabulate_quantiles(Graph *graph, size_t count, const GraphNode *roots);
+/* Gives one to each such call that varies with nothing but a draw. They lie in the graph's arena.
+ */
+void trial_graph_tabulate(TrialGraph *trials);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/system/limits.h"
 #include "base/system/memory.h"
+#include "base/text/date.h"
 #include "sheet/dependencies/links.h"
 #include "sheet/dependencies/precedents.h"
 #include "sheet/dependencies/spill_room.h"
@@ -12,6 +13,7 @@
 /* The sample shrinks as far as this to keep the values of all random cells few. */
 enum { SMALLEST_SAMPLE = 1000, SAMPLED_VALUES = 1 << 21 };
 enum { MOST_RANKED_SOURCES = 10000, MOST_STEPS = 1 << 21, PERCENT = 100 };
+enum { FIRST_YEAR_DAYS = 366 }; /* a smaller number in a date's format is a duration */
 
 static void clear_cell(void *data) {
     SimulatedCell *cell = data;
@@ -66,6 +68,20 @@ void simulation_add_share(Simulation *simulation, double share) {
 double simulation_quantile(const Simulation *simulation, const SimulatedCell *output,
                            double share) {
     return output->quantiles[find_share(simulation->shares, share)];
+}
+
+bool simulation_shows_dates(const Simulation *simulation, const SimulatedCell *output) {
+    const double least = simulation_quantile(simulation, output, 0);
+    const double greatest = simulation_quantile(simulation, output, 1);
+    const double spread = greatest - least;
+    /* A chart's bins may reach a little beyond them. */
+    return output->is_date && (spread >= 1 || spread == 0) && least - spread >= FIRST_YEAR_DAYS &&
+           date_in_range(greatest + spread, book_settings(simulation->book).conventions);
+}
+
+char *simulation_date(const Simulation *simulation, double serial) {
+    const Date date = date_of_serial((int32_t)serial, book_settings(simulation->book).conventions);
+    return g_strdup_printf("%04d-%02d-%02d", date.year, date.month, date.day);
 }
 
 /* Takes over the name. */

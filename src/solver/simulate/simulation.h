@@ -22,6 +22,7 @@ typedef struct SimulatedCell {
     char *label;    /* what the workbook calls it, or ""; likewise */
     bool is_random; /* it depends on a random function */
     bool is_text;   /* a random cell that gives text, which `values` holds as a hash */
+    bool is_date;   /* an output that the workbook shows as a date; the caller may set it */
     double
         *values; /* for each trial, NAN for what is no number; only a sample of a random cell's */
     bool *reads; /* which of the cells an output may depend on; NULL if it is not to be ranked */
@@ -71,5 +72,10 @@ static inline SimulatedCell *simulation_cell(const Simulation *simulation, size_
 
 /* The share must be among the shares. NAN if no trial gave a number. */
 double simulation_quantile(const Simulation *simulation, const SimulatedCell *output, double share);
+
+/* Whether an output's figures are best shown as days, which they aren't if all fall within one. */
+bool simulation_shows_dates(const Simulation *simulation, const SimulatedCell *output);
+/* "2024-01-31", for a number near those of such an output. The caller frees it. */
+char *simulation_date(const Simulation *simulation, double serial);
 
 #endif

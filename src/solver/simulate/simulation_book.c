@@ -1,5 +1,6 @@
 #include "solver/simulate/simulation_book.h"
 
+#include "base/text/date.h"
 #include "base/text/text_table.h"
 #include "layout/autofit.h"
 #include "layout/plot.h"
@@ -36,25 +37,38 @@ typedef struct Figure {
     const char *label;
     double number;
     Digits digits;
+    bool is_date;
 } Figure;
+
+static void put_figure(const SimulationBook *book, Area area, size_t index, Figure figure) {
+    if (figure.is_date) {
+        g_autofree char *date = simulation_date(book->simulation, figure.number);
+        layout_put_text(book->layout, area, index, date);
+    } else {
+        put_number(book->layout, area, index, figure.number);
+    }
+}
 
 /* The same Figures for any output. The caller frees them. */
 static GArray *figures_of(const SimulationBook *book, const SimulatedCell *output) {
     const Simulation *simulation = book->simulation;
-    const Figure first[] = {{"Mean", output->moments.mean, DIGITS_EACH},
-                            {"Standard error", output->moments.standard_error, DIGITS_EACH},
-                            {"Standard deviation", output->moments.deviation, DIGITS_EACH},
-                            {"Least", simulation_quantile(simulation, output, 0), DIGITS_EACH}};
-    const Figure last[] = {{"Greatest", simulation_quantile(simulation, output, 1), DIGITS_EACH},
-                           {"Trials with an error",
-                            (double)(simulation->trials - output->moments.count), DIGITS_PLAIN}};
+    const bool dates = simulation_shows_dates(simulation, output);
+    const Figure first[] = {
+        {"Mean", output->moments.mean, DIGITS_EACH, dates},
+        {"Standard error", output->moments.standard_error, .digits = DIGITS_EACH},
+        {"Standard deviation", output->moments.deviation, .digits = DIGITS_EACH},
+        {"Least", simulation_quantile(simulation, output, 0), DIGITS_EACH, dates}};
+    const Figure last[] = {
+        {"Greatest", simulation_quantile(simulation, output, 1), DIGITS_EACH, dates},
+        {"Trials with an error", (double)(simulation->trials - output->moments.count),
+         .digits = DIGITS_PLAIN}};
     GArray *figures = g_array_new(false, false, sizeof(Figure));
     g_array_append_vals(figures, first, G_N_ELEMENTS(first));
     for (guint i = 0; i < book->percents->len; i++) {
         const double percent = g_array_index(book->percents, double, i);
         const Figure figure = {layout_printf(book->layout, "Percentile %s", brief(percent).text),
                                simulation_quantile(simulation, output, percent / PERCENT),
-                               DIGITS_EACH};
+                               DIGITS_EACH, dates};
         g_array_append_val(figures, figure);
     }
     return g_array_append_vals(figures, last, G_N_ELEMENTS(last));
@@ -77,7 +91,7 @@ static void lay_out_figures(const SimulationBook *book) {
                     page_column(&page, (Item){figure.label, .digits = figure.digits});
                 g_array_append_val(columns, column);
             }
-            put_number(book->layout, g_array_index(columns, Area, i), k, figure.number);
+            put_figure(book, g_array_index(columns, Area, i), k, figure);
         }
     }
 }
@@ -134,7 +148,8 @@ static double bin_of(Bins bins, double value) {
     return floor(place + 4 * DBL_EPSILON * fabs(place) + (0.5 - bins.offset)) - bins.first;
 }
 
-/* Whole numbers lie in the middle of their bins. Others have round edges, as their limits may be. */
+/* Whole numbers lie in the middle of their bins. Others have round edges, as their limits may be.
+ */
 static Bins choose_bins(const SimulationBook *book, const SimulatedCell *output) {
     const Simulation *simulation = book->simulation;
     const double least = simulation_quantile(simulation, output, 0);
@@ -147,8 +162,9 @@ static Bins choose_bins(const SimulationBook *book, const SimulatedCell *output)
     const double step = plot_axis(book->layout, "", low, high).step;
     const double fine = output->moments.count < MANY_TRIALS ? step : step / BINS_IN_A_STEP;
     const bool on_points = is_whole(output);
+    const bool in_days = simulation_shows_dates(simulation, output);
     Bins bins = {.offset = on_points ? 0 : 0.5,
-                 .width = on_points ? ceil(fine) : fine,
+                 .width = on_points || in_days ? ceil(fine) : fine,
                  .is_cut = low > least || high < greatest};
     bins.first = bin_of(bins, low);
     bins.count = (size_t)bin_of(bins, high) + 1;
@@ -179,12 +195,13 @@ static void add_histogram(SimulationBook *book, const SimulatedCell *output) {
         &book->drawn, (Item){"Middle of the bin", "x", .digits = DIGITS_PLAIN}, bins.count, 0);
     const Area shares = page_column(&book->drawn, (Item){"Share of trials", .symbol = "y"});
     for (size_t k = 0; k < bins.count; k++) {
-        const double middle =
-            number_round15((bins.first + (double)k + bins.offset) * bins.width);
+        const double middle = number_round15((bins.first + (double)k + bins.offset) * bins.width);
         if (output->is_truth) {
             layout_put_text(layout, middles, k, middle != 0 ? "TRUE" : "FALSE");
         } else {
-            put_number(layout, middles, k, middle);
+            put_figure(book, middles, k,
+                       (Figure){.number = middle,
+                                .is_date = simulation_shows_dates(book->simulation, output)});
         }
         put_number(layout, shares, k, counts[k] / (double)output->moments.count);
     }
@@ -210,9 +227,13 @@ static void add_cumulative_curve(SimulationBook *book, const SimulatedCell *outp
     const size_t count = PERCENT + 1 - 2 * first;
     const Area values = page_table(&book->drawn, (Item){"Value", .symbol = "x"}, count, 0);
     const Area shares = page_column(&book->drawn, (Item){"Share up to it", .symbol = "y"});
+    const bool dates = simulation_shows_dates(book->simulation, output);
+    const bool from_1904 = dates && book_settings(book->simulation->book).conventions.date1904;
     for (size_t k = 0; k < count; k++) {
         const double share = (double)(first + k) / PERCENT;
-        put_number(layout, values, k, simulation_quantile(book->simulation, output, share));
+        put_number(layout, values, k,
+                   simulation_quantile(book->simulation, output, share) +
+                       (from_1904 ? DATE_1904_SHIFT : 0));
         put_number(layout, shares, k, share);
     }
     page_beside(&book->drawn);
@@ -223,6 +244,9 @@ static void add_cumulative_curve(SimulationBook *book, const SimulatedCell *outp
                    .y = percent_axis(layout, "Share of trials", "y"),
                    .series = &series,
                    .series_count = 1};
+    if (dates) {
+        chart.x.number_format = "yyyy-mm-dd";
+    }
     plot_add(&book->front, chart, false);
 }
 
@@ -249,9 +273,9 @@ static void add_ranking(SimulationBook *book, const SimulatedCell *output) {
              false);
 }
 
-static void add_pair(Page *page, Figure figure) {
-    put_number(page->layout, page_pair(page, (Item){figure.label, .digits = figure.digits}), 0,
-               figure.number);
+static void add_pair(SimulationBook *book, Figure figure) {
+    put_figure(book, page_pair(&book->front, (Item){figure.label, .digits = figure.digits}), 0,
+               figure);
 }
 
 /* Its figures stand beside its charts. */
@@ -266,7 +290,7 @@ static void lay_out_output(SimulationBook *book, const SimulatedCell *output) {
     for (guint i = 0; i < figures->len; i++) {
         const Figure figure = g_array_index(figures, Figure, i);
         if (!output->is_truth || i < 2 || i + 1 == figures->len) {
-            add_pair(front, figure);
+            add_pair(book, figure);
         }
     }
     page_prose(&book->drawn, (Item){title, .role = ROLE_TEXT});
@@ -287,9 +311,9 @@ Document *simulation_book(const Simulation *simulation, const GArray *percents, 
     SimulationBook book = {simulation, percents, .layout = layout};
     book.front = page_open_front(layout, FRONT_COLUMNS, "Simulation",
                                  "These are values, and don't follow edits.");
-    add_pair(&book.front, (Figure){"Trials", (double)simulation->trials, DIGITS_PLAIN});
-    add_pair(&book.front,
-             (Figure){"Seed", (double)book_settings(simulation->book).seed, DIGITS_PLAIN});
+    add_pair(&book, (Figure){"Trials", (double)simulation->trials, .digits = DIGITS_PLAIN});
+    add_pair(&book, (Figure){"Seed", (double)book_settings(simulation->book).seed,
+                             .digits = DIGITS_PLAIN});
     if (simulation->warning) {
         page_prose(&book.front, (Item){layout_printf(layout, "Take care: %s.", simulation->warning),
                                        .role = ROLE_TEXT});

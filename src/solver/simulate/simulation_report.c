@@ -145,6 +145,13 @@ static Brief shown(const SimulatedCell *output, double number) {
     return isnan(number) ? (Brief){""} : brief_digits(number, MIN(SHOWN_DIGITS + more, DBL_DIG));
 }
 
+/* One of the output's values, and not a difference of them. The caller frees it. */
+static char *shown_value(const Simulation *simulation, const SimulatedCell *output, double number) {
+    return simulation_shows_dates(simulation, output) && !isnan(number)
+               ? simulation_date(simulation, number)
+               : g_strdup(shown(output, number).text);
+}
+
 /* The cells of one output's line or column; with a NULL output, their headings. */
 static GPtrArray *texts_of(const Simulation *simulation, const SimulatedCell *output,
                            const GArray *percents) {
@@ -166,7 +173,7 @@ static GPtrArray *texts_of(const Simulation *simulation, const SimulatedCell *ou
     const double error = output->moments.standard_error;
     g_ptr_array_add(texts, g_strdup(output->name));
     g_ptr_array_add(texts, short_label(simulation->book, output->cell));
-    g_ptr_array_add(texts, g_strdup(shown(output, output->moments.mean).text));
+    g_ptr_array_add(texts, shown_value(simulation, output, output->moments.mean));
     g_ptr_array_add(texts, g_strdup(isnan(error) ? "" : brief_digits(error, ROUGH_DIGITS).text));
     const double hidden = output->is_truth ? NAN : 1;
     g_ptr_array_add(texts, g_strdup(shown(output, hidden * output->moments.deviation).text));
@@ -174,7 +181,7 @@ static GPtrArray *texts_of(const Simulation *simulation, const SimulatedCell *ou
         const bool listed = i > 0 && i <= percents->len;
         const double share = listed ? g_array_index(percents, double, i - 1) / PERCENT : i > 0;
         const double quantile = simulation_quantile(simulation, output, share);
-        g_ptr_array_add(texts, g_strdup(shown(output, hidden * quantile).text));
+        g_ptr_array_add(texts, shown_value(simulation, output, hidden * quantile));
     }
     g_ptr_array_add(texts, g_strdup_printf("%zu", errors_of(simulation, output)));
     return texts;

@@ -3,6 +3,7 @@
 
 #include "base/system/parallel.h"
 #include "solver/simulate/influence.h"
+#include "solver/simulate/own_draws.h"
 #include "solver/simulate/trial_cells.h"
 
 typedef struct Inspection {
@@ -66,6 +67,7 @@ static void sum_up(size_t index, void *data) {
 
 void simulation_sum_up(Simulation *simulation) {
     inspect_all(simulation);
+    simulation_keep_own_draws(simulation);
     influences_find(simulation);
     parallel_for(simulation->outputs, sum_up, simulation);
 }

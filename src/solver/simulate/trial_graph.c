@@ -16,6 +16,10 @@ void trial_graph_free(TrialGraph *graph) {
     }
 }
 
+bool graph_is_draw(const Graph *graph, GraphNode node) {
+    return graph_kind(graph, node) == STEP_CALL && graph_operands(graph, node).nodes[0] == 1;
+}
+
 static bool is_replayable(const Graph *graph, GraphNode node) {
     return !(graph_traits(graph, node) & (NODE_FROZEN | NODE_MIXED | NODE_REFUSABLE));
 }
@@ -121,7 +125,7 @@ TrialGraph *trial_graph_new(const Simulation *simulation, Monitor *monitor) {
     if (!recorded) {
         return NULL;
     }
-    graph_tabulate_quantiles(trials->graph, trials->roots->len, (GraphNode *)trials->roots->data);
+    trial_graph_tabulate(trials);
     return agrees(trials, cells) ? g_steal_pointer(&trials) : NULL;
 }
 

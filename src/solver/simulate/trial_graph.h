@@ -18,6 +18,9 @@ TrialGraph *trial_graph_new(const Simulation *simulation, Monitor *monitor);
 void trial_graph_free(TrialGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrialGraph, trial_graph_free)
 
+/* Whether the node is a random number, in a graph whose one variable is the trial's number. */
+bool graph_is_draw(const Graph *graph, GraphNode node);
+
 /* One for each thread; NULL if there isn't memory. */
 BlockReplay *trial_graph_replay(const TrialGraph *graph);
 /* Replays BLOCK_POINTS trials, and marks those that only the cells can be trusted with. */

@@ -83,12 +83,20 @@ TEST_EACH(both_routes_give_each_trial_on_any_threads, G_N_ELEMENTS(MODELS)) {
     book_free(book);
 }
 
-static const char *const INVERSES[] = {
-    "=BETA.INV(RAND(),2.3,3.7,10,50)", "=BETA.INV(RAND(),0.02,0.05,1,2)", "=BETAINV(RAND(),900,1)",
-    "=GAMMA.INV(RAND(),0.1,1E9)", "=GAMMA.INV(RAND(),5E5,1E-9)", "=GAMMA.INV(0.3,RAND(),1)",
-    "=CHISQ.INV.RT(RAND(),3)", "=T.INV(RAND(),1)", "=TINV(RAND(),5)", "=F.INV(RAND(),3,2)",
-    "=BINOM.INV(20,0.3,RAND())", "=BINOM.INV(1E6,0.5,RAND())", "=CRITBINOM(9,RAND(),0.5)",
-    "=INT(BETA.INV(RANDBETWEEN(1,3)/4,1,1,0,4))"};
+static const char *const INVERSES[] = {"=BETA.INV(RAND(),2.3,3.7,10,50)",
+                                       "=BETA.INV(RAND(),0.02,0.05,1,2)",
+                                       "=BETAINV(RAND(),900,1)",
+                                       "=GAMMA.INV(RAND(),0.1,1E9)",
+                                       "=GAMMA.INV(RAND(),5E5,1E-9)",
+                                       "=GAMMA.INV(0.3,RAND(),1)",
+                                       "=CHISQ.INV.RT(RAND(),3)",
+                                       "=T.INV(RAND(),1)",
+                                       "=TINV(RAND(),5)",
+                                       "=F.INV(RAND(),3,2)",
+                                       "=BINOM.INV(20,0.3,RAND())",
+                                       "=BINOM.INV(1E6,0.5,RAND())",
+                                       "=CRITBINOM(9,RAND(),0.5)",
+                                       "=INT(BETA.INV(RANDBETWEEN(1,3)/4,1,1,0,4))"};
 
 TEST_EACH(tables_give_the_inverse_distributions, G_N_ELEMENTS(INVERSES)) {
     Book *book = book_of((const char *[]){"A1", INVERSES[_i], NULL});
@@ -168,6 +176,24 @@ TEST(values_that_differ_in_their_last_digits_are_ranked) {
     simulation_sum_up(simulation);
     const GArray *found = simulation_cell(simulation, 0)->influences;
     assert_near(g_array_index(found, Influence, 0).correlation, 1, 1e-6);
+    book_free(book);
+}
+
+/* The steps' variances are as 16 : 9 : 1. */
+TEST_EACH(each_step_of_a_random_walk_has_its_own_share, 2) {
+    Book *book = book_of((const char *[]){"A3", "=4*RAND()", "A2", "=A3-3*RAND()", "A1",
+                                          "=IF(A2>-9,RAND()+A2)", NULL});
+    g_autoptr(Simulation) simulation = run(book, "A1", 77, 10000, _i);
+    simulation_sum_up(simulation);
+    const GArray *found = simulation_cell(simulation, 0)->influences;
+    static const double VARIANCES[] = {16, 9, 1};
+    ck_assert_uint_eq(found->len, 3);
+    for (guint i = 0; i < found->len; i++) {
+        const Influence influence = g_array_index(found, Influence, i);
+        ck_assert_int_eq(simulation_cell(simulation, influence.source)->cell.row, 2 - (int)i);
+        assert_near(influence.share, VARIANCES[i] / 26, 0.025);
+        ck_assert_double_gt(influence.correlation, 0.1);
+    }
     book_free(book);
 }
 
