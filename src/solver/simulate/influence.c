@@ -17,17 +17,17 @@ G_STATIC_ASSERT(LARGEST_SAMPLE / MOST_CLASSES < 1 << (TAIL_CLASSES - 1));
 static const double BEYOND_CHANCE = 5;
 
 /* The order of a cell's values in the sample. */
-typedef struct Ranks {
+typedef struct SampleRanks {
     /* For each trial, twice the middle of the places that its value shares, from 1; 0 for what is
      * no number. */
     uint16_t *doubled;
     uint32_t count; /* of the numbers */
-} Ranks;
+} SampleRanks;
 
 typedef struct Ranking {
     const Simulation *simulation;
-    Ranks *ranks;   /* for each cell */
-    size_t outputs; /* those that are ranked */
+    SampleRanks *ranks; /* for each cell */
+    size_t outputs;     /* those that are ranked */
 } Ranking;
 
 /* It rises with the value. */
@@ -107,7 +107,7 @@ static void sort_runs(uint64_t *entries, size_t count, const double *values) {
     }
 }
 
-static Ranks ranks_of(const double *values, size_t sample) {
+static SampleRanks ranks_of(const double *values, size_t sample) {
     uint16_t *doubled = g_new0(uint16_t, sample);
     g_autofree uint64_t *room = g_new(uint64_t, 2 * sample);
     const uint32_t count = list_entries(values, sample, room);
@@ -121,7 +121,7 @@ static Ranks ranks_of(const double *values, size_t sample) {
             doubled[trial_of(sorted[k])] = (uint16_t)(first + end);
         }
     }
-    return (Ranks){doubled, count};
+    return (SampleRanks){doubled, count};
 }
 
 static void rank_cell(size_t index, void *data) {
@@ -134,7 +134,7 @@ static void rank_cell(size_t index, void *data) {
 }
 
 /* Spearman's, over the trials in which both are numbers; 0 if either is always the same. */
-static double correlate(Ranks a, Ranks b, size_t sample, double *deviations) {
+static double correlate(SampleRanks a, SampleRanks b, size_t sample, double *deviations) {
     int64_t count = 0;
     int64_t sums[2] = {0, 0};
     int64_t squares[2] = {0, 0};
@@ -165,13 +165,13 @@ static double correlate(Ranks a, Ranks b, size_t sample, double *deviations) {
 enum { NO_NUMBER = MOST_CLASSES, LOW_TAIL, HIGH_TAIL = LOW_TAIL + TAIL_CLASSES };
 enum { ALL_CLASSES = HIGH_TAIL + TAIL_CLASSES };
 
-typedef struct Classes {
+typedef struct ClassTotals {
     size_t even; /* how many are of one size */
     double sums[ALL_CLASSES], counts[ALL_CLASSES];
-} Classes;
+} ClassTotals;
 
-static Classes classify(const double *scores, Ranks ranks, size_t sample) {
-    Classes classes = {.even = CLAMP(sample / TRIALS_IN_A_CLASS, 2, MOST_CLASSES)};
+static ClassTotals classify(const double *scores, SampleRanks ranks, size_t sample) {
+    ClassTotals classes = {.even = CLAMP(sample / TRIALS_IN_A_CLASS, 2, MOST_CLASSES)};
     const double scale = (double)classes.even / (2.0 * MAX(ranks.count, 1));
     const uint32_t tail = ranks.count / MOST_CLASSES;
     for (size_t trial = 0; trial < sample; trial++) {
@@ -194,7 +194,7 @@ static Classes classify(const double *scores, Ranks ranks, size_t sample) {
 }
 
 /* One outlier in a small class would pass for an influence, so chance is judged without them. */
-static Classes with_tails_joined(Classes classes) {
+static ClassTotals with_tails_joined(ClassTotals classes) {
     for (size_t class = LOW_TAIL; class < ALL_CLASSES; class ++) {
         const size_t end = class < HIGH_TAIL ? 0 : classes.even - 1;
         classes.sums[end] += classes.sums[class];
@@ -206,7 +206,7 @@ static Classes with_tails_joined(Classes classes) {
 
 /* The scores must have a mean of 0 and a variance of 1. What chance alone would put between the
  * classes is taken off. */
-static double explain(Classes classes, double *deviations) {
+static double explain(ClassTotals classes, double *deviations) {
     double between = 0;
     double freedom = -1;
     double total = -1;
@@ -254,7 +254,7 @@ static void rank_for_output(size_t index, void *data) {
         }
         double by_classes = 0;
         double by_ranks = 0;
-        const Classes classes = classify(scores, ranking->ranks[k], simulation->sample);
+        const ClassTotals classes = classify(scores, ranking->ranks[k], simulation->sample);
         Influence influence = {k, explain(classes, &(double){0}), NAN};
         explain(with_tails_joined(classes), &by_classes);
         if (!simulation_cell(simulation, k)->is_text) {
@@ -286,7 +286,7 @@ void influences_find(Simulation *simulation) {
     if (!work) {
         return;
     }
-    g_autofree Ranks *ranks = g_new0(Ranks, count);
+    g_autofree SampleRanks *ranks = g_new0(SampleRanks, count);
     Ranking ranking = {simulation, ranks, MIN(simulation->outputs, MOST_WORK / work)};
     while (!simulation_cell(simulation, ranking.outputs - 1)->reads) {
         ranking.outputs--;

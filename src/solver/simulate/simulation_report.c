@@ -176,7 +176,9 @@ static GPtrArray *texts_of(const Simulation *simulation, const SimulatedCell *ou
     g_ptr_array_add(texts, shown_value(simulation, output, output->moments.mean));
     g_ptr_array_add(texts, g_strdup(isnan(error) ? "" : brief_digits(error, ROUGH_DIGITS).text));
     const double hidden = output->is_truth ? NAN : 1;
-    g_ptr_array_add(texts, g_strdup(shown(output, hidden * output->moments.deviation).text));
+    const double deviation = hidden * output->moments.deviation;
+    g_ptr_array_add(texts,
+                    g_strdup(isnan(deviation) ? "" : brief_digits(deviation, SHOWN_DIGITS).text));
     for (guint i = 0; i < percents->len + 2; i++) {
         const bool listed = i > 0 && i <= percents->len;
         const double share = listed ? g_array_index(percents, double, i - 1) / PERCENT : i > 0;

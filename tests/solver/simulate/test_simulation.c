@@ -125,6 +125,20 @@ TEST(errors_and_texts_are_counted) {
     book_free(book);
 }
 
+TEST_EACH(a_date_is_shown_by_the_day_unless_it_stays_within_one, 2) {
+    Book *book =
+        book_of((const char *[]){"A1", _i ? "=DATE(2024,2,27)+3*RAND()" : "=45000+RAND()/2", NULL});
+    g_autoptr(Simulation) simulation = run(book, "A1", 1, 100, false);
+    simulation_sum_up(simulation);
+    SimulatedCell *output = simulation_cell(simulation, 0);
+    ck_assert(!simulation_shows_dates(simulation, output));
+    output->is_date = true;
+    ck_assert_int_eq(simulation_shows_dates(simulation, output), _i);
+    g_autofree char *last = simulation_date(simulation, simulation_quantile(simulation, output, 1));
+    ck_assert_str_eq(last, _i ? "2024-02-29" : "2023-03-15");
+    book_free(book);
+}
+
 TEST(an_output_follows_a_spill_that_comes_and_goes) {
     Book *book = book_of((const char *[]){"B1", "#=SEQUENCE(RANDBETWEEN(1,4))", NULL});
     g_autoptr(Simulation) simulation = run(book, "B3", 1, 2000, false);
