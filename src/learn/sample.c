@@ -1,5 +1,6 @@
 #include "learn/sample.h"
 
+#include "base/system/huge_pages.h"
 #include "base/system/limits.h"
 #include "base/system/memory.h"
 #include "learn/data/gaps.h"
@@ -57,6 +58,7 @@ bool sample_choose(Sample *sample, const Table *table, const Options *options, c
         return false;
     }
     sample->x = g_new(double, sample->rows *features.count);
+    pages_expect_filled(sample->x, sample->rows * features.count * sizeof(double));
     for (size_t row = 0; row < sample->rows; row++) {
         for (size_t j = 0; j < features.count; j++) {
             sample->x[row * features.count + j] = features.values[j][row];

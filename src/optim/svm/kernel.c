@@ -1,5 +1,6 @@
 #include "optim/svm/kernel.h"
 
+#include "base/system/huge_pages.h"
 #include "base/system/parallel.h"
 #include "optim/linalg/vector.h"
 
@@ -10,6 +11,7 @@ enum { CACHE_LINE = 64, EXPONENTIAL_COST = 16 /* in features */ };
 enum { LEAST_PRODUCT_FEATURES = 16 }; /* with fewer, differences are as quick */
 /* The multiplications that outweigh handing a task to a thread. */
 static const double TASK_WORK = 4e6;
+enum { TASK_PACKED = 1 << 17 }; /* likewise, the numbers to pack */
 /* Squared lengths, times γ, up to which single precision keeps a few digits of a kernel value. */
 static const double LARGEST_SINGLE = 1e8;
 /* Likewise, up to which products lose no more than a digit or so. */
@@ -18,6 +20,7 @@ static const double LARGEST_PRODUCT = 32;
 /* The caller frees `*memory`. */
 static char *aligned_bytes(size_t count, void **memory) {
     *memory = g_malloc(count + CACHE_LINE);
+    pages_expect_filled(*memory, count);
     return (char *)*memory + -(uintptr_t)*memory % CACHE_LINE;
 }
 
@@ -29,13 +32,29 @@ static size_t point_bytes(const KernelRows *rows) {
     return tiles_depth(&rows->form) * rows->loops->number_size;
 }
 
+typedef struct Packing {
+    const KernelRows *rows;
+    RowChoice points;
+    size_t width, task_points;
+    bool tiles;
+    char *packed;
+} Packing;
+
+static void pack_some(size_t task, void *data) {
+    const Packing *job = data;
+    const size_t end = MIN((task + 1) * job->task_points, job->points.count);
+    for (size_t first = task * job->task_points; first < end; first += job->width) {
+        job->rows->loops->pack(&job->rows->form, job->points, first, job->width, job->tiles,
+                               job->packed + first * point_bytes(job->rows));
+    }
+}
+
 static char *pack_all(const KernelRows *rows, RowChoice points, size_t width, bool tiles,
                       void **memory) {
     char *packed = aligned_bytes(parts(points.count, width) * width * point_bytes(rows), memory);
-    for (size_t first = 0; first < points.count; first += width) {
-        rows->loops->pack(&rows->form, points, first, width, tiles,
-                          packed + first * point_bytes(rows));
-    }
+    const size_t task_points = width * parts(TASK_PACKED, width * tiles_depth(&rows->form));
+    Packing job = {rows, points, width, task_points, tiles, packed};
+    parallel_for(parts(points.count, task_points), pack_some, &job);
     return packed;
 }
 

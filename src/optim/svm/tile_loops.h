@@ -14,37 +14,66 @@
 #define Reals NAMED(Reals)
 #define Words NAMED(Words)
 #define Doubles NAMED(Doubles)
+#define Piece NAMED(Piece)
+#define Narrow NAMED(Narrow)
+#define PIECE (BYTES / sizeof(double))
 #define LANES (BYTES / sizeof(Real))
 
 typedef Real Reals __attribute__((vector_size(BYTES), aligned(sizeof(Real)), may_alias));
 typedef Word Words __attribute__((vector_size(BYTES)));
 typedef double Doubles __attribute__((vector_size(LANES * sizeof(double))));
+/* A vector of a row's doubles, and the same as Reals. */
+typedef double Piece __attribute__((vector_size(BYTES), aligned(sizeof(double)), may_alias));
+typedef Real Narrow __attribute__((vector_size(PIECE * sizeof(Real))));
+
+/* Stores scale (row - origin) at every `width`th place, and returns its squared length. Chosen rows
+ * lie far apart, so the next is fetched meanwhile. */
+TARGET INLINED double NAMED(pack_row)(const double *row, const double *next, const double *origin,
+                                      double scale, size_t count, size_t width, Real *out) {
+    Piece squares = {0};
+    size_t j = 0;
+    for (; j + PIECE <= count; j += PIECE) {
+        __builtin_prefetch(next + j);
+        const Piece values = scale * (*(const Piece *)(row + j) -
+                                      (origin ? *(const Piece *)(origin + j) : (Piece){0}));
+        const Narrow narrow = __builtin_convertvector(values, Narrow);
+        squares += values * values;
+        UNROLLED
+        for (size_t lane = 0; lane < PIECE; lane++) {
+            out[(j + lane) * width] = narrow[lane];
+        }
+    }
+    double square = 0;
+    for (; j < count; j++) {
+        const double value = scale * (row[j] - (origin ? origin[j] : 0));
+        out[j * width] = (Real)value;
+        square += value * value;
+    }
+    for (size_t lane = 0; lane < PIECE; lane++) {
+        square += squares[lane];
+    }
+    return square;
+}
 
 /* Plain differences in double precision take the points as they are. The other forms take γ into
  * them, and measure RBF's from the SVM's first row. */
 TARGET static void NAMED(pack)(const KernelForm *form, RowChoice points, size_t first, size_t width,
                                bool tile, void *packed) {
     const Svm *svm = form->svm;
+    const size_t features = svm->features;
     const bool scaled = SINGLE || form->by_products;
     const double scale = scaled ? sqrt(svm->kernel.gamma * (form->by_products ? 2 : 1)) : 1;
-    const double *rows[TILE_MOST_ROWS];
-    double squares[TILE_MOST_ROWS] = {0};
+    const double *origin = scaled && svm->kernel.kind == KERNEL_RBF ? svm->x : NULL;
     for (size_t k = 0; k < width; k++) {
-        const size_t place = MIN(first + k, points.count - 1);
-        rows[k] = points.x + (points.chosen ? points.chosen[place] : place) * svm->features;
-    }
-    Real *out = packed;
-    for (size_t j = 0; j < svm->features; j++, out += width) {
-        const double origin = scaled && svm->kernel.kind == KERNEL_RBF ? svm->x[j] : 0;
-        for (size_t k = 0; k < width; k++) {
-            const double value = scale * (rows[k][j] - origin);
-            out[k] = (Real)value;
-            squares[k] += value * value;
+        const double *row = chosen_row(points, first + k, features);
+        const double *next = chosen_row(points, first + k + 2, features);
+        Real *out = (Real *)packed + k;
+        const Real half =
+            (Real)(-NAMED(pack_row)(row, next, origin, scale, features, width, out) / 2);
+        if (form->by_products) {
+            out[features * width] = tile ? half : 1;
+            out[(features + 1) * width] = tile ? 1 : half;
         }
-    }
-    for (size_t k = 0; form->by_products && k < width; k++) {
-        out[k] = tile ? (Real)(-squares[k] / 2) : 1;
-        out[width + k] = tile ? 1 : (Real)(-squares[k] / 2);
     }
 }
 
@@ -172,5 +201,8 @@ static const TileLoops NAMED(loops) = {sizeof(Real),  2 * LANES,    GROUP,      
 #undef Reals
 #undef Words
 #undef Doubles
+#undef Piece
+#undef Narrow
+#undef PIECE
 #undef LANES
 #undef SINGLE

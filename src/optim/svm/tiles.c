@@ -42,6 +42,12 @@ static const double INVERSE_FACTORIALS[] = {1,
                                             1. / 479001600,
                                             1. / 6227020800};
 
+/* The last stands in for those beyond it. */
+INLINED const double *chosen_row(RowChoice points, size_t k, size_t features) {
+    const size_t place = MIN(k, points.count - 1);
+    return points.x + (points.chosen ? points.chosen[place] : place) * features;
+}
+
 #define UNIT plain
 #define TARGET
 #define BYTES 16
