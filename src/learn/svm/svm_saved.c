@@ -14,6 +14,7 @@
 #include <math.h>
 
 enum { LISTED_CONFLICTS = 10 };
+enum { TERM_BYTES = 56 }; /* for each pair of rows, while L is recorded and solved */
 
 /* The problem as the cells hold it. */
 typedef struct SavedDual {
@@ -330,20 +331,28 @@ static bool has_cell_on(const Model *model, int32_t sheet) {
 
 /* While Support lists every row, its list doesn't depend on λ, and so L is plainly quadratic. The
  * scores are the same either way. A model that is about the list itself must see it as it is. */
-static void solve_from_formulas(Book *book, const Model *model, SolveSettings settings,
+static void solve_from_formulas(const SavedDual *dual, const Model *model, SolveSettings settings,
                                 Monitor *monitor, Solution *solution, GError **error) {
+    Book *book = dual->book;
+    const size_t rows = (size_t)area_rows(dual->lambda);
+    if (!memory_check(rows * rows * TERM_BYTES,
+                      "a term for each pair of the SVM's rows, as a changed model, --report, "
+                      "--export and --method need",
+                      error)) {
+        return;
+    }
     Area area = {0};
-    const bool widens =
-        saved_find_name(book, SAVED_EVERY_ROW, &area) && !has_formula(book, area) &&
-        !has_cell_on(model, area.sheet) &&
-        value_compare(book_value(book, area_corner(area)), value_boolean(false)) == 0;
+    const bool widens = saved_find_name(book, SAVED_EVERY_ROW, &area) && !has_formula(book, area) &&
+                        !has_cell_on(model, area.sheet) && item(book, area, 0, 0) == 0;
     if (widens) {
-        book_set_value(book, area_corner(area), value_boolean(true));
+        book_set_value(book, area_corner(area), value_number(1));
     }
     settings.own_method = NULL;
-    g_autoptr(Solution) found = model_solve(model, book, settings, monitor, error);
+    g_autoptr(Solution) found = book_calculate_or_fail(book, monitor, error)
+                                    ? model_solve(model, book, settings, monitor, error)
+                                    : NULL;
     if (widens) {
-        book_set_value(book, area_corner(area), value_boolean(false));
+        book_set_value(book, area_corner(area), value_number(0));
     }
     if (found) {
         const Solution rejected = *solution;
@@ -360,7 +369,7 @@ bool svm_solve_saved(const Model *model, Book *book, const SolveSettings *settin
     }
     if (!suits_own_method(&dual, model, settings) ||
         !solve_from_data(&dual, model, monitor, solution, error)) {
-        solve_from_formulas(book, model, *settings, monitor, solution, error);
+        solve_from_formulas(&dual, model, *settings, monitor, solution, error);
     }
     return true;
 }

@@ -153,12 +153,9 @@ void svm_lay_out_support(const SvmJob *job, const char *sums) {
     page_pair(&page, (Item){"Rows", "support_rows",
                             "IF({every_row},ROWS({support_number}),MAX(1,{support_count}))",
                             .digits = DIGITS_PLAIN});
-    const Item every = {"List every row",
-                        "every_row",
-                        .role = ROLE_INPUT,
-                        .digits = DIGITS_PLAIN,
-                        .name = SAVED_EVERY_ROW,
-                        .remark = "TRUE is slower, but shows a solver that L is quadratic"};
-    layout_put(layout, page_pair(&page, every), 0, value_boolean(false));
+    page_input(&page,
+               (Item){"List every row", "every_row", .name = SAVED_EVERY_ROW,
+                      .remark = "1 is slower, but shows a solver that L is quadratic"},
+               0);
     fill_sums(job, layout_area(layout, sums), products);
 }

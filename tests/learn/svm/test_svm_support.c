@@ -117,7 +117,7 @@ TEST(an_answer_that_a_changed_formula_rejects_is_not_given) {
 
 TEST(listing_every_row_changes_no_score) {
     g_auto(JobResult) result = large_workbook("book kernel=rbf C=1");
-    result_edit(&result, "svm_every_row", "TRUE");
+    result_edit(&result, "svm_every_row", "1");
     assert_banner(&result, "OK");
     assert_near(result_cell(&result, "COUNT(Support!B:B)"), ROWS, 0);
     assert_near(result_cell(&result, "model_objective"), result_number(&result, "objective"), 1e-9);
