@@ -40,13 +40,15 @@ typedef struct Figure {
     bool is_date;
 } Figure;
 
+/* The new workbook counts its days from 1900. */
 static void put_figure(const SimulationBook *book, Area area, size_t index, Figure figure) {
     if (figure.is_date) {
-        g_autofree char *date = simulation_date(book->simulation, figure.number);
-        layout_put_text(book->layout, area, index, date);
-    } else {
-        put_number(book->layout, area, index, figure.number);
+        layout_place(book->layout, area_of_cell(part_cell(area, index)),
+                     (Item){.digits = DIGITS_DATE});
+        figure.number +=
+            book_settings(book->simulation->book).conventions.date1904 ? DATE_1904_SHIFT : 0;
     }
+    put_number(book->layout, area, index, figure.number);
 }
 
 /* The same Figures for any output. The caller frees them. */
@@ -198,10 +200,12 @@ static void add_histogram(SimulationBook *book, const SimulatedCell *output) {
         const double middle = number_round15((bins.first + (double)k + bins.offset) * bins.width);
         if (output->is_truth) {
             layout_put_text(layout, middles, k, middle != 0 ? "TRUE" : "FALSE");
+        } else if (simulation_shows_dates(book->simulation, output)) {
+            /* Real dates would make a calendar of the axis, with gaps between the bars. */
+            g_autofree char *date = simulation_date(book->simulation, middle);
+            layout_put_text(layout, middles, k, date);
         } else {
-            put_figure(book, middles, k,
-                       (Figure){.number = middle,
-                                .is_date = simulation_shows_dates(book->simulation, output)});
+            put_number(layout, middles, k, middle);
         }
         put_number(layout, shares, k, counts[k] / (double)output->moments.count);
     }
@@ -228,12 +232,10 @@ static void add_cumulative_curve(SimulationBook *book, const SimulatedCell *outp
     const Area values = page_table(&book->drawn, (Item){"Value", .symbol = "x"}, count, 0);
     const Area shares = page_column(&book->drawn, (Item){"Share up to it", .symbol = "y"});
     const bool dates = simulation_shows_dates(book->simulation, output);
-    const bool from_1904 = dates && book_settings(book->simulation->book).conventions.date1904;
     for (size_t k = 0; k < count; k++) {
         const double share = (double)(first + k) / PERCENT;
-        put_number(layout, values, k,
-                   simulation_quantile(book->simulation, output, share) +
-                       (from_1904 ? DATE_1904_SHIFT : 0));
+        const double value = simulation_quantile(book->simulation, output, share);
+        put_figure(book, values, k, (Figure){.number = value, .is_date = dates});
         put_number(layout, shares, k, share);
     }
     page_beside(&book->drawn);
