@@ -67,12 +67,32 @@ static bool is_range(const ReferenceMover *mover, const Node *node) {
     return found && !g_ascii_isdigit(found[range->len]);
 }
 
+static Area table_and_totals(const TableResize *resize) {
+    Area area = resize->data;
+    area.bottom += resize->has_totals;
+    return area;
+}
+
+/* Whether the cell's formula is filled so far down that it also reads the row below the table. Such
+ * a fill is ready for any number of rows. */
+static bool is_filled_past(const Book *book, const TableResize *resize, Address at, int32_t read_row) {
+    const int32_t further = resize->data.bottom + resize->has_totals + 1 - read_row;
+    const Address below = {at.sheet, at.row + further, at.column};
+    return further > 0 && below.row < LIMIT_ROWS &&
+           book_formula_at(book, below) == book_formula_at(book, at);
+}
+
 static Target move_target(ReferenceMover *mover, const Node *node) {
     Target target = node->target;
     if (target.sheet != target.last_sheet || (target.bottom.relative && mover->keeps_relative)) {
         return target;
     }
     const Area old = target_area(&target, mover->at);
+    if (mover->is_in_cell && target.bottom.relative &&
+        !area_is_empty(area_overlap(table_and_totals(mover->resizes), old)) &&
+        is_filled_past(mover->book, mover->resizes, mover->at, old.bottom)) {
+        return target;
+    }
     const bool runs = mover->is_filled && target.bottom.relative && target.bottom.index == 0;
     Area area = old;
     for (size_t i = 0; i < mover->count; i++) {
@@ -184,10 +204,6 @@ static bool refuse_loss(const ReferenceMover *mover, const char *user, GError **
 static bool check_not_outgrown(const Book *book, const TableResize *resize, Address at,
                                GError **error) {
     const FormulaId formula = book_formula_at(book, at);
-    if (at.row + 1 == LIMIT_ROWS ||
-        book_formula_at(book, (Address){at.sheet, at.row + 1, at.column}) == formula) {
-        return true;
-    }
     Area fill = area_of_cell(at);
     while (fill.top > 0 &&
            book_formula_at(book, (Address){at.sheet, fill.top - 1, at.column}) == formula) {

@@ -278,6 +278,17 @@ TEST(a_header_alone_empties_a_table_which_can_be_filled_again) {
     assert_shows(document_book(again), "H1", "\"6 4\"");
 }
 
+TEST(a_fill_that_reads_past_a_table_is_left_as_it_is) {
+    g_autoptr(Document) document = open_recipe(&SALES);
+    Book *book = document_book(document);
+    test_put(book, "H11:H19", "=IF(A2=\"x\",B2*2,0)");
+    test_put(book, "H20", "=SUM(H11:H19)");
+    load(document, "Sales", "x,1\n");
+    assert_shows(book, "H20", "2");
+    load(document, "Sales", "x,1\nx,2\nx,3\nx,4\nx,5\n");
+    assert_shows(book, "H20", "30");
+}
+
 TEST(formulas_beside_a_table_keep_to_its_length) {
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     Document *document = open_recipe(&SALES);
@@ -313,6 +324,7 @@ static const char *const TABLE_MISFITS[][4] = {
     {"E1", "", "1\n2\n", "has 1 column and the table Sales has 3 (1 calculated)"},
     {"E1", "", "Code,Unit\n", "lacks \"Units\""},
     {"E11:E13", "=B2*2", "a,1\nb,1\nc,1\nd,1\n", "Sheet1!E11:E13 reads it row by row"},
+    {"E11:E14", "=B2*2", "a,1\nb,1\nc,1\nd,1\n", "Sheet1!E11:E13 reads it row by row"},
     {"E2:E4", "=SUM(B2:C2)", "a,1\n", "which the table would lose"},
 };
 
