@@ -84,6 +84,14 @@ static bool same_subject(const ModelPair *pair, const ModelPart *older, const Mo
            same_area(pair->pairing, older->area, newer->area);
 }
 
+static bool same_address(const ModelPair *pair G_GNUC_UNUSED, const ModelPart *older,
+                         const ModelPart *newer) {
+    Area area = older->area;
+    area.sheet = newer->area.sheet;
+    return !older->constraint == !newer->constraint &&
+           memcmp(&area, &newer->area, sizeof area) == 0;
+}
+
 static bool same_part(const ModelPair *pair, const ModelPart *older, const ModelPart *newer) {
     return same_subject(pair, older, newer) &&
            (!older->constraint ||
@@ -137,7 +145,9 @@ static void compare_parts(const ModelPair *pair) {
     for (guint i = 0; i < newer->len; i++) {
         ModelPart *part = &g_array_index(newer, ModelPart, i);
         if (!part->is_matched) {
-            add_part(pair, subject_of(part), match_part(pair, older, part, i, same_subject), part);
+            const ModelPart *was = match_part(pair, older, part, i, same_subject);
+            add_part(pair, subject_of(part),
+                     was ? was : match_part(pair, older, part, i, same_address), part);
         }
     }
     for (guint i = 0; i < older->len; i++) {

@@ -69,11 +69,18 @@ size_t sweep_failures(const Sweep *sweep) {
 
 static void report_failures(Report *report, const Sweep *sweep) {
     const size_t failures = sweep_failures(sweep);
+    size_t skipped = 0;
+    for (size_t index = 0; index < sweep->count; index++) {
+        skipped += g_str_equal(sweep->cases[index].status, "skipped");
+    }
+    if (skipped) {
+        report_note(report, "stopped with %zu of the %zu cases not run", skipped, sweep->count);
+    }
     if (failures == sweep->count) {
         report_no_answer(report, outcome_name(OUTCOME_NOT_FOUND), "no case has an answer");
-    } else if (failures > 0) {
-        report_note(report, "no answer in %zu of the %zu cases", failures, sweep->count);
-    } else if (is_flat(sweep)) {
+    } else if (failures > skipped) {
+        report_note(report, "no answer in %zu of the %zu cases", failures - skipped, sweep->count);
+    } else if (!skipped && is_flat(sweep)) {
         report_note(report, "every case gives the same results");
     }
 }

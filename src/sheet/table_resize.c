@@ -75,7 +75,8 @@ static Area table_and_totals(const TableResize *resize) {
 
 /* Whether the cell's formula is filled so far down that it also reads the row below the table. Such
  * a fill is ready for any number of rows. */
-static bool is_filled_past(const Book *book, const TableResize *resize, Address at, int32_t read_row) {
+static bool is_filled_past(const Book *book, const TableResize *resize, Address at,
+                           int32_t read_row) {
     const int32_t further = resize->data.bottom + resize->has_totals + 1 - read_row;
     const Address below = {at.sheet, at.row + further, at.column};
     return further > 0 && below.row < LIMIT_ROWS &&

@@ -260,6 +260,17 @@ TEST_EACH(names_and_the_model_follow_an_inserted_row, 2) {
                              : "rows S!2:2 1 row inserted: 9\n");
 }
 
+TEST(a_model_that_stayed_behind_is_not_added_and_removed) {
+    const Versions v = versions_new();
+    test_put(v.older, "A1:A4", "{1;2;3;4}");
+    test_put(v.newer, "A1:A5", "{1;9;2;3;4}");
+    store_model(v.older, "A1:A3", "A1", "7");
+    store_model(v.newer, "A1:A3", "A1", "7");
+    g_autofree char *got = compare(v, false, true);
+    assert_contains(got, "variables still S!A1:A3, but that now means other cells");
+    ck_assert_ptr_null(strstr(got, "removed"));
+}
+
 TEST(spills_arrays_and_settings_are_compared) {
     const Versions v = versions_new();
     test_put(v.older, "A1", "2");
