@@ -5,7 +5,7 @@
 #include "diff/align.h"
 
 enum { SKETCH_SIZE = 128, THREAD_WORTHY_BYTES = 1 << 20 };
-static const double LEAST_LIKENESS = 0.4;
+static const double LEAST_LIKENESS = 0.4, LEAST_LIKENESS_IN_PLACE = 0.15;
 
 static void pair_sheets(Pairing *pairing, int32_t older, int32_t newer) {
     SheetPair *pair = g_new0(SheetPair, 1);
@@ -72,6 +72,25 @@ static const SheetSketch *most_alike(const Pairing *pairing, Version version,
     return best;
 }
 
+/* Less will do for a sheet that follows the same one as before. */
+static void pair_in_place(Pairing *pairing, const GArray *older, const GArray *newer) {
+    for (guint i = 0; i < older->len; i++) {
+        const SheetSketch *was = &g_array_index(older, SheetSketch, i);
+        const SheetPair *before = was->sheet ? pairing->pairs[OLDER][was->sheet - 1] : NULL;
+        if (pairing->pairs[OLDER][was->sheet] || (was->sheet && !before)) {
+            continue;
+        }
+        const int32_t place = before ? before->sheet[NEWER] + 1 : 0;
+        for (guint k = 0; k < newer->len; k++) {
+            const SheetSketch *is = &g_array_index(newer, SheetSketch, k);
+            if (is->sheet == place && !pairing->pairs[NEWER][place] &&
+                likeness(was, is) > LEAST_LIKENESS_IN_PLACE) {
+                pair_sheets(pairing, was->sheet, place);
+            }
+        }
+    }
+}
+
 static bool pair_renamed_sheets(Pairing *pairing, GError **error) {
     g_autoptr(GArray) older = g_array_new(FALSE, FALSE, sizeof(SheetSketch));
     g_autoptr(GArray) newer = g_array_new(FALSE, FALSE, sizeof(SheetSketch));
@@ -91,6 +110,7 @@ static bool pair_renamed_sheets(Pairing *pairing, GError **error) {
             }
         }
     }
+    pair_in_place(pairing, older, newer);
     return true;
 }
 

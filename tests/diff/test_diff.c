@@ -237,6 +237,15 @@ TEST(sheets_are_renamed_moved_added_and_removed) {
                           "sheet Facts now comes after Last\n");
 }
 
+TEST(a_sheet_that_was_renamed_and_much_changed_is_known_by_its_place) {
+    const Versions v = versions_new();
+    book_add_sheet(v.older, "Data");
+    book_add_sheet(v.newer, "Facts");
+    test_put(v.older, "Data!A1:A5", "{1;2;3;4;5}");
+    test_put(v.newer, "Facts!A1:A5", "{1;7;8;9;5}");
+    assert_causes(v, "input Facts!A2\ninput Facts!A3\ninput Facts!A4\nsheet Facts\n");
+}
+
 static void store_model(Book *book, const char *variables, const char *left, const char *right) {
     g_autoptr(Model) model = model_new(0);
     model_set_objective(model, test_address(book, "C1"), GOAL_MAX);
