@@ -5,7 +5,14 @@
 #include "diff/align.h"
 
 enum { SKETCH_SIZE = 128, THREAD_WORTHY_BYTES = 1 << 20 };
-static const double LEAST_LIKENESS = 0.4, LEAST_LIKENESS_IN_PLACE = 0.15;
+
+/* First the sheets that choose each other, so that a deleted one doesn't take a renamed one. Of
+ * those that are left less will do, since nothing is said of the cells of a sheet without a pair.
+ */
+static const struct {
+    double least_likeness;
+    bool is_mutual;
+} ROUNDS[] = {{0.4, true}, {0.4, false}, {0.15, true}};
 
 static void pair_sheets(Pairing *pairing, int32_t older, int32_t newer) {
     SheetPair *pair = g_new0(SheetPair, 1);
@@ -59,9 +66,10 @@ static double likeness(const SheetSketch *a, const SheetSketch *b) {
 
 /* The sheet of this version without a pair that is most like the sketch, or NULL. */
 static const SheetSketch *most_alike(const Pairing *pairing, Version version,
-                                     const GArray *sketches, const SheetSketch *sketch) {
+                                     const GArray *sketches, const SheetSketch *sketch,
+                                     double least) {
     const SheetSketch *best = NULL;
-    double best_likeness = LEAST_LIKENESS;
+    double best_likeness = least;
     for (guint i = 0; i < sketches->len; i++) {
         const SheetSketch *other = &g_array_index(sketches, SheetSketch, i);
         if (!pairing->pairs[version][other->sheet] && likeness(sketch, other) > best_likeness) {
@@ -72,25 +80,6 @@ static const SheetSketch *most_alike(const Pairing *pairing, Version version,
     return best;
 }
 
-/* Less will do for a sheet that follows the same one as before. */
-static void pair_in_place(Pairing *pairing, const GArray *older, const GArray *newer) {
-    for (guint i = 0; i < older->len; i++) {
-        const SheetSketch *was = &g_array_index(older, SheetSketch, i);
-        const SheetPair *before = was->sheet ? pairing->pairs[OLDER][was->sheet - 1] : NULL;
-        if (pairing->pairs[OLDER][was->sheet] || (was->sheet && !before)) {
-            continue;
-        }
-        const int32_t place = before ? before->sheet[NEWER] + 1 : 0;
-        for (guint k = 0; k < newer->len; k++) {
-            const SheetSketch *is = &g_array_index(newer, SheetSketch, k);
-            if (is->sheet == place && !pairing->pairs[NEWER][place] &&
-                likeness(was, is) > LEAST_LIKENESS_IN_PLACE) {
-                pair_sheets(pairing, was->sheet, place);
-            }
-        }
-    }
-}
-
 static bool pair_renamed_sheets(Pairing *pairing, GError **error) {
     g_autoptr(GArray) older = g_array_new(FALSE, FALSE, sizeof(SheetSketch));
     g_autoptr(GArray) newer = g_array_new(FALSE, FALSE, sizeof(SheetSketch));
@@ -98,19 +87,19 @@ static bool pair_renamed_sheets(Pairing *pairing, GError **error) {
         !sketch_lone_sheets(pairing, NEWER, newer, error)) {
         return false;
     }
-    /* First those that choose each other, so that a deleted sheet doesn't take a renamed one. */
-    for (int round = 0; round < 2; round++) {
+    for (size_t round = 0; round < G_N_ELEMENTS(ROUNDS); round++) {
+        const double least = ROUNDS[round].least_likeness;
         for (guint i = 0; i < older->len; i++) {
             const SheetSketch *sketch = &g_array_index(older, SheetSketch, i);
             const SheetSketch *best = pairing->pairs[OLDER][sketch->sheet]
                                           ? NULL
-                                          : most_alike(pairing, NEWER, newer, sketch);
-            if (best && (round > 0 || most_alike(pairing, OLDER, older, best) == sketch)) {
+                                          : most_alike(pairing, NEWER, newer, sketch, least);
+            if (best && (!ROUNDS[round].is_mutual ||
+                         most_alike(pairing, OLDER, older, best, least) == sketch)) {
                 pair_sheets(pairing, sketch->sheet, best->sheet);
             }
         }
     }
-    pair_in_place(pairing, older, newer);
     return true;
 }
 

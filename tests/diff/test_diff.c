@@ -237,7 +237,7 @@ TEST(sheets_are_renamed_moved_added_and_removed) {
                           "sheet Facts now comes after Last\n");
 }
 
-TEST(a_sheet_that_was_renamed_and_much_changed_is_known_by_its_place) {
+TEST(a_sheet_that_was_renamed_and_much_changed_is_still_compared) {
     const Versions v = versions_new();
     book_add_sheet(v.older, "Data");
     book_add_sheet(v.newer, "Facts");
