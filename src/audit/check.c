@@ -3,6 +3,7 @@
 #include "audit/findings.h"
 #include "audit/worked_formula.h"
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "sheet/recalc/calculate.h"
 
 #include <string.h>
@@ -203,6 +204,9 @@ Report *check_run(Book *book, Book *opened, const Options *options, Monitor *mon
                   GError **error) {
     bool ignored[FINDING_KINDS] = {false};
     if (!read_ignored(options, ignored, error)) {
+        return NULL;
+    }
+    if (opened && !memory_check(book_copy_size(opened), "a copy of the workbook", error)) {
         return NULL;
     }
     Book *stored = opened ? book_copy(opened) : NULL;

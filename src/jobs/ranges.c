@@ -2,7 +2,9 @@
 
 #include "base/report/csv.h"
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "sheet/recalc/enter.h"
+#include "sheet/store.h"
 #include "xlsx/shown_date.h"
 
 #include <math.h>
@@ -124,6 +126,18 @@ bool ranges_check(Book *book, int32_t sheet, const Options *options, GError **er
     return true;
 }
 
+/* The cells are held as JSON and as a table, and then written out once more. */
+static size_t printing_size(const Book *book, Area area) {
+    enum { BYTES_PER_ROW = 160, BYTES_PER_PLACE = 64, BYTES_PER_CELL = 112, TEXT_COPIES = 8 };
+    size_t size = (size_t)area_rows(area) * BYTES_PER_ROW + area_size(area) * BYTES_PER_PLACE;
+    for (Cursor cursor = cursor_at(book, area); cursor_next(&cursor);) {
+        const Value value = *cursor.slot.value;
+        size += BYTES_PER_CELL +
+                (value.kind == VALUE_TEXT ? TEXT_COPIES * (size_t)value.text->length : 0);
+    }
+    return size;
+}
+
 bool report_ranges(Report *report, Document *document, int32_t sheet, const Options *options,
                    GError **error) {
     Book *book = document_book(document);
@@ -139,6 +153,9 @@ bool report_ranges(Report *report, Document *document, int32_t sheet, const Opti
         if ((int64_t)area_rows(area) * area_columns(area) > LIMIT_ARRAY_CELLS) {
             return fail(error, FAILURE_LIMIT, "%s has more than the %d cells that --get prints",
                         text, LIMIT_ARRAY_CELLS);
+        }
+        if (!memory_check(printing_size(book, area), text, error)) {
+            return false;
         }
         json_object_set_new(cells, text,
                             area_is_cell(asked) ? json_of_value(book_value(book, area_corner(area)))

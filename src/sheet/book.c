@@ -94,6 +94,18 @@ void store_copy(Book *copy, const Book *book) {
     g_array_append_vals(g_array_set_size(copy->blocks, 0), book->blocks->data, book->blocks->len);
 }
 
+size_t book_copy_size(const Book *book) {
+    enum { BYTES_PER_FORMULA = 64 };
+    size_t size =
+        (size_t)book->formulas->len * BYTES_PER_FORMULA + book->blocks->len * sizeof(StoredBlock);
+    for (int32_t i = 0; i < book->sheet_count; i++) {
+        for (int32_t k = 0; k < book->sheets[i].column_count; k++) {
+            size += column_copy_size(&book->sheets[i].columns[k]);
+        }
+    }
+    return size;
+}
+
 static void sheet_clear(Sheet *sheet) {
     for (int32_t i = 0; i < sheet->column_count; i++) {
         column_clear(&sheet->columns[i]);

@@ -55,6 +55,9 @@ void book_configure(Book *book, BookSettings settings);
 
 /* Returns its index. Add a sheet before compiling the formulas that name it. */
 int32_t book_add_sheet(Book *book, const char *name);
+/* About how many bytes book_copy takes. */
+size_t book_copy_size(const Book *book);
+
 int32_t book_sheet_count(const Book *book);
 const char *book_sheet_name(const Book *book, int32_t sheet);
 /* In any letter case; -1 if there is none. */

@@ -202,6 +202,21 @@ Column column_copy(const Column *column) {
     return copy;
 }
 
+size_t column_copy_size(const Column *column) {
+    enum { TEXT_OVERHEAD = 32 };
+    size_t size = sizeof *column;
+    for (int32_t i = 0; i < column->run_count; i++) {
+        const CellRun *run = &column->runs[i];
+        size += (size_t)run->count * CELL_SIZE + RUN_OVERHEAD;
+        for (const Value *value = run->values; value < run->values + run->count; value++) {
+            if (value->kind == VALUE_TEXT && !value->text->lasting) {
+                size += value->text->length + (size_t)TEXT_OVERHEAD;
+            }
+        }
+    }
+    return size;
+}
+
 void column_clear(Column *column) {
     for (int32_t i = 0; i < column->run_count; i++) {
         const CellRun *run = &column->runs[i];

@@ -119,6 +119,7 @@ int32_t column_next_unsettled(Column *column, int32_t top, int32_t bottom);
 /* Whether those rows are all settled. It changes nothing, so threads may ask at once. */
 bool column_is_settled(const Column *column, int32_t top, int32_t bottom);
 Column column_copy(const Column *column);
+size_t column_copy_size(const Column *column);
 void column_clear(Column *column);
 
 #endif

@@ -1,11 +1,10 @@
 /* Files of many slices and pieces, with and without enough memory. */
 #include "base/system/memory.h"
+#include "support/address_limit.h"
 #include "support/test.h"
 #include "xlsx/packages.h"
 
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 enum { ROWS = 30000, MEGABYTE = 1 << 20 };
 
@@ -51,19 +50,7 @@ TEST(a_large_file_is_saved_whole_and_alike_on_any_number_of_threads) {
     assert_part_has(first, SHEET_PART, "<f>A30000/8</f><v>3750</v>");
 }
 
-/* The sanitizers take addresses of their own. */
-#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-static void allow_addresses(size_t more) {
-    g_autofree char *sizes = NULL;
-    ck_assert(g_file_get_contents("/proc/self/statm", &sizes, NULL, NULL));
-    struct rlimit limit;
-    getrlimit(RLIMIT_AS, &limit);
-    const rlim_t used = g_ascii_strtoull(sizes, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
-    limit.rlim_cur = more ? used + more : limit.rlim_max;
-    ck_assert_int_eq(setrlimit(RLIMIT_AS, &limit), 0);
-    memory_claim(SIZE_MAX); /* so that the budget asks the system again */
-}
-
+#ifdef TEST_LIMITS_ADDRESSES
 static void assert_lacked_memory(GError **error) {
     ck_assert(g_error_matches(*error, failure_domain(), FAILURE_MEMORY));
     ck_assert_msg(strstr((*error)->message, "there isn't memory"), "%s", (*error)->message);

@@ -1,5 +1,7 @@
 #include "base/system/arena.h"
 
+#include "base/system/memory.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -13,6 +15,9 @@ struct ArenaBlock {
 void *arena_grow(Arena *arena, size_t size) {
     const size_t usual = CLAMP(arena->held, SMALLEST_BLOCK, LARGEST_SHARED_BLOCK);
     const size_t capacity = MAX(size, usual);
+    /* A shared block comes out of the budget's reserve, and the work then stops. Whoever takes more
+     * than that at once has asked beforehand. */
+    memory_need(capacity, "intermediate results");
     ArenaBlock *block = g_malloc(sizeof *block + capacity);
     char *bytes = (char *)block->bytes;
     block->previous = arena->block;
@@ -58,7 +63,7 @@ void arena_recycle(Arena *arena) {
     }
     const size_t size = MIN(arena->held, LARGEST_RECYCLED_BLOCK);
     arena_clear(arena);
-    arena_reserve(arena, size);
+    arena_reserve(arena, !memory_is_short() && memory_claim(size) ? size : 0);
 }
 
 void arena_clear(Arena *arena) {

@@ -1,16 +1,23 @@
 #include "base/system/memory.h"
 
-#include <stdatomic.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 
-enum { KILOBYTE = 1024, MEGABYTE = 1000000, RESERVE = 16 << 20, MOST_CREDIT = 64 << 20 };
-enum { FIRST_CREDIT = 1 << 20, LONGEST_LINE = 1024 };
+enum { KILOBYTE = 1024, MEGABYTE = 1000000, RESERVE = 16 << 20, MOST_CREDIT = 256 << 20 };
+enum { FIRST_CREDIT = 1 << 20, LONGEST_LINE = 1024, LATELY_MICROSECONDS = 10000 };
+/* The C library maps this much whenever it extends the heap of a thread other than the first. */
+enum { HEAP_ADDRESSES = 128 << 20 };
 
 /* What may be claimed before the system is asked again. */
 static atomic_size_t credit = FIRST_CREDIT;
+
+atomic_uint memory_shortage_count;
+static _Thread_local MemoryWatch *current_watch;
+static _Thread_local bool is_helper;
+static pthread_mutex_t shortage_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* The number after `key` at the start of a line of a file, or `absent`. */
 static size_t read_figure(const char *path, const char *key, size_t absent) {
@@ -40,7 +47,8 @@ static size_t left_under_limit(unsigned resource, const char *key_of_use) {
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
         return SIZE_MAX;
     }
-    return less(limit.rlim_cur, KILOBYTE * read_figure("/proc/self/status", key_of_use, 0));
+    const size_t spare = resource == RLIMIT_AS && is_helper ? HEAP_ADDRESSES : 0;
+    return less(limit.rlim_cur, KILOBYTE * read_figure("/proc/self/status", key_of_use, 0) + spare);
 }
 
 static size_t left_in_machine(void) {
@@ -114,6 +122,17 @@ size_t memory_left(void) {
     return less(least, RESERVE);
 }
 
+size_t memory_left_lately(void) {
+    static atomic_size_t left;
+    static _Atomic(gint64) good_until;
+    const gint64 now = g_get_monotonic_time();
+    if (now >= good_until) {
+        left = memory_left();
+        good_until = now + LATELY_MICROSECONDS;
+    }
+    return left;
+}
+
 bool memory_claim(size_t bytes) {
     size_t known = atomic_load(&credit);
     while (bytes <= known) {
@@ -127,9 +146,87 @@ bool memory_claim(size_t bytes) {
     return bytes <= left;
 }
 
-bool memory_check(size_t bytes, const char *what, GError **error) {
-    return memory_claim(bytes) ||
-           fail(error, FAILURE_MEMORY,
+static bool fail_for(const char *what, size_t needed, size_t left, GError **error) {
+    if (needed <= left) { /* the amount isn't known, or something has been freed since */
+        return fail(error, FAILURE_MEMORY, "there isn't memory for %s", what);
+    }
+    return fail(error, FAILURE_MEMORY,
                 "there isn't memory for %s: it needs %zu MB, and %zu MB are left", what,
-                bytes / MEGABYTE + 1, memory_left() / MEGABYTE);
+                needed / MEGABYTE + 1, left / MEGABYTE);
+}
+
+bool memory_check(size_t bytes, const char *what, GError **error) {
+    if (memory_is_short()) {
+        return fail_for(what, 0, 0, error);
+    }
+    return memory_claim(bytes) || fail_for(what, bytes, memory_left(), error);
+}
+
+MemoryWatch *memory_watch_current(void) {
+    return current_watch;
+}
+
+void memory_watch_join(MemoryWatch *watch) {
+    is_helper = true;
+    current_watch = watch;
+}
+
+void memory_watch_start(MemoryWatch *watch) {
+    *watch = (MemoryWatch){0};
+    if (!current_watch) {
+        current_watch = watch;
+    }
+}
+
+bool memory_watch_end(MemoryWatch *watch, GError **error) {
+    const MemoryWatch *outermost = current_watch;
+    const bool enough = !outermost->is_short;
+    if (!enough) {
+        pthread_mutex_lock(&shortage_lock);
+        g_autofree char *what =
+            g_strconcat(outermost->what, outermost->place ? " in " : NULL, outermost->place, NULL);
+        g_clear_error(error);
+        fail_for(what, outermost->needed, outermost->left, error);
+        pthread_mutex_unlock(&shortage_lock);
+    }
+    if (outermost == watch) {
+        current_watch = NULL;
+        g_free(watch->place);
+    }
+    return enough;
+}
+
+static void note_shortage(MemoryWatch *watch, size_t bytes, const char *what) {
+    pthread_mutex_lock(&shortage_lock);
+    memory_shortage_count++;
+    if (!watch->is_short) {
+        watch->what = what;
+        watch->needed = bytes;
+        watch->left = memory_left();
+        watch->is_short = true;
+    }
+    pthread_mutex_unlock(&shortage_lock);
+}
+
+bool memory_need(size_t bytes, const char *what) {
+    MemoryWatch *watch = current_watch;
+    if (!watch || (!watch->is_short && memory_claim(bytes))) {
+        return true;
+    }
+    note_shortage(watch, bytes, what);
+    return false;
+}
+
+void memory_run_short(const char *what) {
+    if (current_watch) {
+        note_shortage(current_watch, 0, what);
+    }
+}
+
+void memory_note_place(const char *place) {
+    pthread_mutex_lock(&shortage_lock);
+    if (current_watch && !current_watch->place) {
+        current_watch->place = g_strdup(place);
+    }
+    pthread_mutex_unlock(&shortage_lock);
 }

@@ -8,7 +8,7 @@ enum {
     MOST_THREADS = 64,
     /* A thread's stack and the heap that the C library sets aside for it take up to half of this in
      * addresses, though hardly any memory. */
-    ADDRESSES_PER_THREAD = 1 << 28,
+    ADDRESSES_PER_THREAD = 1 << 29,
     POLLING_MICROSECONDS = 100, /* about what it costs to sleep and be woken */
 };
 
@@ -17,6 +17,7 @@ typedef struct Job {
     void *data;
     size_t count;
     atomic_size_t next;
+    MemoryWatch *watch;
 } Job;
 
 static _Thread_local bool inside_task;
@@ -39,27 +40,32 @@ static void *work(void *argument) {
     return NULL;
 }
 
+static void *help(void *argument) {
+    memory_watch_join(((Job *)argument)->watch);
+    return work(argument);
+}
+
 static bool is_limited(unsigned resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
 }
 
-static size_t affordable_threads(size_t wanted) {
+size_t parallel_affordable(size_t wanted) {
     if (wanted < 2 || !(is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA))) {
         return wanted;
     }
-    const size_t helpers = memory_left() / ADDRESSES_PER_THREAD;
+    const size_t helpers = memory_left_lately() / ADDRESSES_PER_THREAD;
     return MIN(wanted, 1 + helpers);
 }
 
 void parallel_for(size_t count, void (*task)(size_t index, void *data), void *data) {
-    Job job = {.task = task, .data = data, .count = count};
+    Job job = {.task = task, .data = data, .count = count, .watch = memory_watch_current()};
     const size_t wanted =
-        inside_task || count < 2 ? 1 : affordable_threads(MIN(count, parallel_threads()));
+        inside_task || count < 2 ? 1 : parallel_affordable(MIN(count, parallel_threads()));
     pthread_t helpers[MOST_THREADS];
     size_t started = 0;
     /* A thread that can't be started only leaves more for the others. */
-    while (started + 1 < wanted && pthread_create(&helpers[started], NULL, work, &job) == 0) {
+    while (started + 1 < wanted && pthread_create(&helpers[started], NULL, help, &job) == 0) {
         started++;
     }
     work(&job);

@@ -18,6 +18,9 @@
 /* CELLSOLVE_THREADS if it is set, else the number of processors. */
 size_t parallel_threads(void);
 
+/* How many of so many threads, the caller's included, the process's limits leave addresses for. */
+size_t parallel_affordable(size_t wanted);
+
 /* Runs task(0, data) to task(count - 1, data), in any order, and returns when all are done. Cut
  * the work into blocks that don't depend on the number of threads, so that the results don't.
  * Inside a task, a further parallel_for runs on the task's own thread. */

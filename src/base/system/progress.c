@@ -1,5 +1,7 @@
 #include "base/system/progress.h"
 
+#include "base/system/memory.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -21,7 +23,8 @@ double monitor_seconds_left(const Monitor *monitor) {
 }
 
 bool monitor_stopped(const Monitor *monitor) {
-    return monitor && (monitor->cancelled || monitor_seconds_left(monitor) <= 0);
+    return memory_is_short() ||
+           (monitor && (monitor->cancelled || monitor_seconds_left(monitor) <= 0));
 }
 
 bool monitor_report(Monitor *monitor, Progress progress) {

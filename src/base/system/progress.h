@@ -24,7 +24,8 @@ typedef struct Monitor {
     bool cancelled;
 } Monitor;
 
-/* Each of these takes NULL as a monitor that never stops. */
+/* Each of these takes NULL as a monitor without either. Any monitor stops once memory is short: see
+ * MemoryWatch. */
 void monitor_limit(Monitor *monitor, double seconds);
 double monitor_seconds_left(const Monitor *monitor);
 bool monitor_stopped(const Monitor *monitor);

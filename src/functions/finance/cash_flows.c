@@ -1,4 +1,5 @@
 /* Present values and rates of return of a series of payments. */
+#include "base/system/memory.h"
 #include "functions/date/day_count.h"
 #include "functions/finance/interest.h"
 #include "functions/grid.h"
@@ -42,7 +43,8 @@ static Flows dated_flows(const Call *call, int32_t index, bool takes_blanks) {
     const Grid amounts = grid_of(call->host, call->arguments[index]);
     const Grid dates = grid_of(call->host, call->arguments[index + 1]);
     if (grid_size(&amounts) != grid_size(&dates) || MIN(amounts.rows, amounts.columns) > 1 ||
-        MIN(dates.rows, dates.columns) > 1) {
+        MIN(dates.rows, dates.columns) > 1 ||
+        !memory_need_scratch(2 * (size_t)grid_size(&amounts) * sizeof(Term))) {
         return (Flows){.amounts.error = ERROR_NUM};
     }
     Flows flows = {.amounts.terms = ARENA_NEW(call_arena(call), Term, grid_size(&amounts)),

@@ -1,6 +1,7 @@
 #include "functions/index/key_index.h"
 
 #include "base/system/lower_bound.h"
+#include "base/system/memory.h"
 #include "base/text/region.h"
 #include "base/text/typed_input.h"
 #include "functions/index/pattern_index.h"
@@ -30,6 +31,7 @@ struct KeyIndex {
     Order numbers, texts;
     PatternIndex *patterns; /* NULL until one is sought */
     Arena arena;
+    size_t added;
     bool is_strict;
     Conventions conventions;
     unsigned aspects; /* of the region, by which its texts were grouped */
@@ -138,6 +140,11 @@ static KeyGroup *group_of(KeyIndex *index, Value scalar) {
 }
 
 void key_index_add(KeyIndex *index, Value scalar, int32_t place) {
+    enum { BYTES_PER_KEY = 48 };
+    if (memory_is_short()) {
+        return; /* the index is dropped before it is trusted again */
+    }
+    memory_need_growth(++index->added, BYTES_PER_KEY, "an index");
     if (scalar.kind == VALUE_NUMBER || scalar.kind == VALUE_TEXT) {
         const PlacedKey item = {scalar, place};
         g_array_append_val(order_of(index, scalar.kind)->items, item);
@@ -218,7 +225,8 @@ SortedKeys key_index_sorted(KeyIndex *index, ValueKind kind) {
     PlacedKey *items = (PlacedKey *)(void *)order->items->data;
     const int32_t count = (int32_t)order->items->len;
     order->unsorted_steps += count - order->sorted;
-    if (count > order->sorted && order->unsorted_steps >= count) {
+    if (count > order->sorted && order->unsorted_steps >= count &&
+        memory_need_scratch(2 * (size_t)(count - order->sorted) * sizeof *items)) {
         sort_in(items, order->sorted, count);
         order->sorted = count;
         order->unsorted_steps = 0;

@@ -1,6 +1,7 @@
 #include "functions/math/matrix.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "base/system/parallel.h"
 #include "functions/grid.h"
 #include "functions/numbers.h"
@@ -18,7 +19,7 @@ static void *take_zeros(Host *host, size_t size) {
 }
 
 TermMatrix matrix_new(Host *host, size_t rows, size_t columns) {
-    if (rows * columns > LIMIT_ARRAY_CELLS) {
+    if (rows * columns > LIMIT_ARRAY_CELLS || !memory_need_scratch(rows * columns * sizeof(Term))) {
         return (TermMatrix){.error = ERROR_NUM};
     }
     return (TermMatrix){rows, columns, .values = take_zeros(host, rows * columns * sizeof(double))};

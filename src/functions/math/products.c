@@ -1,5 +1,6 @@
 /* Sums over the matching elements of arrays. */
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "functions/grid.h"
 #include "functions/math/running.h"
 #include "functions/math/tally.h"
@@ -127,7 +128,8 @@ static Value sum_product_rule(const Call *call, Value result) {
     Graph *graph = call->host->graph;
     Factors factors = factors_of(call);
     size_t capacity = (size_t)factors.distinct_rows * (size_t)factors.columns;
-    if (factors.error || capacity > LIMIT_ARRAY_CELLS) {
+    if (factors.error || capacity > LIMIT_ARRAY_CELLS ||
+        !memory_need_scratch((size_t)capacity * 2 * sizeof(Term))) {
         return rule_opaque(call, result);
     }
     Term *terms = ARENA_NEW(call_arena(call), Term, capacity);

@@ -179,7 +179,7 @@ static Value mode(const Call *call) {
         }
     }
     Array *modes = array_new(call_arena(call), (int64_t)found, 1);
-    for (size_t i = 0; i < found; i++) {
+    for (size_t i = 0; modes && i < found; i++) {
         modes->cells[i] = value_number(numbers.terms[i].value);
     }
     return found == 1 ? modes->cells[0] : value_array(modes);

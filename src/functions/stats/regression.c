@@ -242,6 +242,9 @@ static void put_statistics(const LinearModel *model, Array *table) {
 static Value estimates_of(const LinearModel *model, bool statistics) {
     int32_t width = (int32_t)model->x.columns + 1;
     Array *table = array_new(model->host->arena, statistics ? STATISTICS_ROWS : 1, width);
+    if (!table) {
+        return value_error(ERROR_NUM);
+    }
     for (int32_t i = 0; i < table->rows * width; i++) {
         table->cells[i] = value_error(ERROR_NA);
     }

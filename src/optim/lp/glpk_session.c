@@ -1,11 +1,13 @@
 #include "optim/lp/glpk_session.h"
 
+#include "base/system/memory.h"
 #include "optim/tolerances.h"
 
 #include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <setjmp.h>
+#include <string.h>
 
 enum { MILLISECONDS = 1000, MANY_MENDED = GLPK_DUAL_ITERATIONS / 4 };
 static const double LIMIT_TOLERANCE = 1e-7; /* GLPK's own */
@@ -58,7 +60,11 @@ static void load_rows(glp_prob *problem, const Qp *qp) {
     glp_free(values);
 }
 
-static int swallow_output(void *data G_GNUC_UNUSED, const char *text G_GNUC_UNUSED) {
+/* Only its message tells that GLPK failed for lack of memory. */
+static int swallow_output(void *data G_GNUC_UNUSED, const char *text) {
+    if (strstr(text, "no memory available") || strstr(text, "memory allocation limit exceeded")) {
+        memory_run_short("the linear program");
+    }
     return 1;
 }
 
@@ -75,6 +81,9 @@ bool glpk_session(const Lp *lp, void (*work)(glp_prob *problem, void *data), voi
     if (setjmp(place)) {
         glp_free_env();
         return false;
+    }
+    if (!in_use) { /* else the limit is the host's to set */
+        glp_mem_limit((int)CLAMP(memory_left_lately() >> 20, 1, INT_MAX));
     }
     glp_prob *problem = glp_create_prob();
     load_columns(problem, lp);

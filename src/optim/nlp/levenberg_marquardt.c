@@ -1,5 +1,6 @@
 /* Levenberg-Marquardt from cminpack, which knows no bounds. So a step past a bound is cut short
  * there, and each round holds the variables that a bound stops and frees the others. */
+#include "base/system/memory.h"
 #include "optim/linalg/vector.h"
 #include "optim/nlp/descent.h"
 
@@ -105,6 +106,9 @@ static int minimise_free(Fit *fit, double step_bound) {
     const Nlp *problem = &fit->run->problem;
     const size_t count = fit->free_count;
     const size_t rows = MAX(count, problem->residuals); /* cminpack wants no fewer */
+    if (!memory_need(rows * (count + 2) * sizeof(double), "the fit")) {
+        return OUT_OF_EVALUATIONS;
+    }
     g_autofree double *jacobian = g_new(double, rows *count);
     g_autofree double *by_row = g_new(double, 2 * rows);
     g_autofree double *work = g_new(double, 6 * count);

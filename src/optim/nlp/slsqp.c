@@ -1,5 +1,6 @@
 /* NLopt's SLSQP on a scaled copy of the problem. It is given neither fixed variables nor equations
  * that follow from others, since those make it fail. */
+#include "base/system/memory.h"
 #include "optim/linalg/vector.h"
 #include "optim/nlp/descent.h"
 
@@ -166,6 +167,8 @@ static void choose_sides(Scaled *scaled) {
     }
 }
 
+enum { DENSE_COPIES = 10 };
+
 static void optimise(Scaled *scaled) {
     const Nlp *problem = &scaled->run->problem;
     const size_t count = scaled->free_count;
@@ -195,6 +198,11 @@ static void optimise(Scaled *scaled) {
 
 void local_sequential(NlpRun *run, NlpPoint *point, const double *sizes) {
     const Nlp *problem = &run->problem;
+    /* NLopt's matrices are dense, and it would merely give up without room for them. */
+    const size_t numbers = DENSE_COPIES * problem->variables * (problem->variables + problem->rows);
+    if (!memory_need(numbers * sizeof(double), "the descent")) {
+        return;
+    }
     g_autofree size_t *columns = g_new(size_t, problem->variables);
     g_autofree double *gradient = g_new(double, problem->variables);
     g_autoptr(GArray) equations = g_array_new(false, false, sizeof(RowSide));

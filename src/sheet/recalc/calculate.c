@@ -2,6 +2,7 @@
 #include "functions/lambda_arrays.h"
 #include "sheet/dependencies/precedents.h"
 #include "sheet/dependencies/volatility.h"
+#include "sheet/recalc/stopping.h"
 #include "sheet/recalc/watched_spills.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ enum { SPARE_RESPILLS = 32 };
 void book_settle(Book *book, const Area *areas, size_t count) {
     Iteration iteration = {0};
     guint respills_left = book->blocks->len + SPARE_RESPILLS;
-    for (bool worked = true; worked && !scheduler_of(book)->stopped;) {
+    for (bool worked = true; worked && !scheduler_stopped(book);) {
         const uint64_t respills = scheduler_of(book)->respills;
         book_spread_edits(book);
         worked = false;
@@ -42,7 +43,7 @@ bool book_calculate(Book *book, Monitor *monitor) {
     scheduler->settles_all = true;
     book_calculate_fills(book);
     book_settle(book, sheets, (size_t)book->sheet_count);
-    const bool finished = !scheduler->stopped;
+    const bool finished = !scheduler_stopped(book);
     if (finished) {
         g_array_set_size(dependencies_of(book)->unlinked_tables, 0);
     }
@@ -100,7 +101,7 @@ static Value evaluate_now(Book *book, const Formula *formula, Address at, bool a
                        ? value_fetch(&evaluator.host, value)
                        : value_without_lambdas(&evaluator.host, value, ERROR_CALC);
         }
-        if (scheduler_of(book)->stopped) {
+        if (scheduler_stopped(book)) {
             return value_error(ERROR_CALC);
         }
         g_autoptr(GArray) wanted = g_array_copy(evaluator.workspace->wanted);

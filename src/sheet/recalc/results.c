@@ -143,7 +143,7 @@ static size_t block_size(const Block *block, Value result) {
 }
 
 static inline Value within_budget(Evaluator *evaluator, Value result, size_t bytes) {
-    return !bytes || memory_claim(bytes)
+    return !bytes || memory_need(bytes, "the results")
                ? result
                : evaluator_give_up(evaluator, PROBLEM_LIMIT, "needs more memory than is left", "");
 }
@@ -180,6 +180,10 @@ bool cell_calculate(Book *book, Address at, Slot slot) {
         &evaluator, book_formula(book, note_formula(book, slot.note)), evaluate_cell);
     if (block && !evaluator.cause && !evaluator.host.waiting) {
         within_budget(&evaluator, result, block_size(block, result));
+    }
+    if (memory_is_short()) {
+        arena_recycle(&workspace->arena);
+        return false;
     }
     const bool done = evaluator.cause || !evaluator.host.waiting;
     if (workspace->dynamic_areas->len || (slot.note->flags & NOTE_DYNAMIC)) {
