@@ -1,11 +1,13 @@
 #include "graph/graph.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "graph/steps.h"
 
 #include <math.h>
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 256, NODE_BYTES = sizeof(Step) + sizeof(double) + sizeof(Origin) };
+static const char WHAT[] = "the graph of the formulas";
 
 Graph *graph_new(void) {
     Graph *graph = g_new0(Graph, 1);
@@ -42,7 +44,7 @@ static void reserve_steps(Graph *graph, size_t count) {
 }
 
 void graph_restart(Graph *graph, size_t variable_count) {
-    reserve_steps(graph, variable_count + 2);
+    reserve_steps(graph, variable_count + 3);
     for (size_t node = 0; node < variable_count + 2; node++) {
         graph->steps[node] =
             (Step){.kind = STEP_VARIABLE, .class = node ? GRAPH_LINEAR : GRAPH_CONSTANT};
@@ -66,6 +68,10 @@ void graph_want_all_branches(Graph *graph, bool wanted) {
 
 bool graph_wants_all_branches(const Graph *graph) {
     return graph->all_branches && !graph->full;
+}
+
+bool graph_work_fits(const Graph *graph, size_t per_node, size_t per_operand, const char *what) {
+    return memory_need(graph->count * per_node + graph->operand_count * per_operand, what);
 }
 
 Arena *graph_arena(Graph *graph) {
@@ -121,8 +127,14 @@ Origin graph_origin(const Graph *graph, GraphNode node) {
 }
 
 void graph_make_room(Graph *graph, size_t operands) {
-    if (G_UNLIKELY(graph->operand_count + operands > graph->operand_capacity)) {
-        graph->operand_capacity = 2 * (graph->operand_count + operands);
+    /* It grows early, so that the last node usually fits if memory runs short. */
+    const size_t needed = graph->operand_count + operands;
+    if (G_LIKELY(needed + needed / 8 <= graph->operand_capacity)) {
+        return;
+    }
+    const bool fits = memory_need(2 * needed * (sizeof(GraphNode) + sizeof(double)), WHAT);
+    if (fits || needed > graph->operand_capacity) {
+        graph->operand_capacity = fits ? 2 * needed : needed;
         graph->operands = g_renew(GraphNode, graph->operands, graph->operand_capacity);
         graph->slopes = g_renew(double, graph->slopes, graph->operand_capacity);
     }
@@ -154,14 +166,18 @@ Term graph_close(Graph *graph, Step step, double value) {
         graph->operand_count = step.first;
         return (Term){value, (GraphNode)graph->count - 1};
     }
-    if (G_UNLIKELY(graph->operand_count > LIMIT_GRAPH_OPERANDS)) {
+    /* There is always room for one last node. */
+    if (G_UNLIKELY(graph->count + 3 > graph->capacity) &&
+        memory_need(2 * graph->count * NODE_BYTES, WHAT)) {
+        reserve_steps(graph, graph->count + 3);
+    }
+    if (G_UNLIKELY(graph->operand_count > LIMIT_GRAPH_OPERANDS || memory_is_short())) {
         graph->full = true;
         step = (Step){step.first, STEP_JUMP, GRAPH_OPAQUE, .traits = NODE_FROZEN};
     }
     if (graph->origin_changed) {
         note_origin(graph);
     }
-    reserve_steps(graph, graph->count + 2);
     inherit(graph, &step);
     graph->steps[graph->count] = step;
     graph->values[graph->count] = value;

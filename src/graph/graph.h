@@ -114,6 +114,8 @@ void graph_restart(Graph *graph, size_t variable_count);
  * in a graph that is recorded again at each point. It is off at first. */
 void graph_want_all_branches(Graph *graph, bool wanted);
 bool graph_wants_all_branches(const Graph *graph);
+/* memory_need for work on the whole graph that takes so many bytes for each node and operand. */
+bool graph_work_fits(const Graph *graph, size_t per_node, size_t per_operand, const char *what);
 /* Memory that lasts until the graph is restarted. */
 Arena *graph_arena(Graph *graph);
 /* A pointer, NULL at first, that is kept under the bytes of a key for as long. */

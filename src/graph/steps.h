@@ -86,7 +86,8 @@ struct Graph {
     GHashTable *joins;             /* from a node to its JoinedNumber */
     const Assumption *assumptions; /* see graph_assume_not_zero */
     bool all_branches;
-    bool full; /* past LIMIT_GRAPH_OPERANDS, so later nodes are all one opaque node */
+    bool full; /* past LIMIT_GRAPH_OPERANDS or short of memory: later nodes are all one opaque node
+                */
 };
 
 typedef struct Operands {

@@ -1,5 +1,6 @@
 #include "solver/workers.h"
 
+#include "base/system/memory.h"
 #include "base/system/parallel.h"
 
 #include <glib.h>
@@ -15,6 +16,7 @@ typedef struct WorkerTask {
     void (*work)(size_t worker, void *data);
     void *data;
     sem_t finished;
+    MemoryWatch *watch;
 } WorkerTask;
 
 static void *run_task(void *data) {
@@ -22,6 +24,11 @@ static void *run_task(void *data) {
     parallel_for(task->count, task->work, task->data);
     sem_post(&task->finished);
     return NULL;
+}
+
+static void *run_in_thread(void *data) {
+    memory_watch_join(((WorkerTask *)data)->watch);
+    return run_task(data);
 }
 
 /* Waits a short while for the workers. */
@@ -33,11 +40,12 @@ static bool has_finished(WorkerTask *task) {
 
 void workers_run(Workers *workers, size_t count, void (*work)(size_t worker, void *data),
                  void *data, Monitor *monitor) {
-    WorkerTask task = {count, work, .data = data};
+    WorkerTask task = {count, work, .data = data, .watch = memory_watch_current()};
     workers->cancelled = monitor_stopped(monitor);
     pthread_t thread;
     sem_init(&task.finished, 0, 0);
-    const bool started = pthread_create(&thread, NULL, run_task, &task) == 0;
+    const bool started =
+        parallel_affordable(2) > 1 && pthread_create(&thread, NULL, run_in_thread, &task) == 0;
     if (!started) {
         run_task(&task);
     }
@@ -49,6 +57,14 @@ void workers_run(Workers *workers, size_t count, void (*work)(size_t worker, voi
         pthread_join(thread, NULL);
     }
     sem_destroy(&task.finished);
+}
+
+size_t workers_with_copies(size_t wanted, const Book *book) {
+    enum { WORK_PER_COPY = 4 }; /* with its links, its indexes and its model */
+    const size_t size = book_copy_size(book);
+    memory_need(size, "a copy of the workbook");
+    const size_t fitting = memory_left_lately() / (WORK_PER_COPY * size + 1);
+    return MIN(wanted, MAX(fitting, 1));
 }
 
 static bool may_go_on(const Progress *progress G_GNUC_UNUSED, void *workers) {

@@ -4,6 +4,8 @@
 
 #include "base/system/progress.h"
 
+#include "sheet/book.h"
+
 #include <stdatomic.h>
 #include <stddef.h>
 
@@ -19,5 +21,8 @@ void workers_run(Workers *workers, size_t count, void (*work)(size_t worker, voi
                  void *data, Monitor *monitor);
 /* For one worker's own use; it stops when the workers are cancelled. */
 Monitor workers_monitor(Workers *workers);
+/* How many of the workers there is memory for, if each takes a copy of the book. If not even one
+ * fits, memory is short, and they start cancelled. */
+size_t workers_with_copies(size_t wanted, const Book *book);
 
 #endif

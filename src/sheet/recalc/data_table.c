@@ -1,6 +1,8 @@
 /* Data tables: each cell is what a formula gives while other values stand in the input cells. */
+#include "base/system/memory.h"
 #include "functions/rules.h"
 #include "sheet/dependencies/precedents.h"
+#include "sheet/recalc/stopping.h"
 #include "sheet/recalc/trials.h"
 
 /* Each level multiplies the work by a table's size. */
@@ -65,7 +67,7 @@ static Value *run_trials(Trials *trials, Arena *arena) {
     const int32_t right = has_row_input(trials->table) ? area.right : area.left;
     Value *results = ARENA_NEW(arena, Value, area_rows(area) * area_columns(area));
     for (Address at = area_corner(area); at.row <= bottom; at.row++) {
-        for (at.column = area.left; at.column <= right && !scheduler_of(trials->book)->stopped;
+        for (at.column = area.left; at.column <= right && !scheduler_stopped(trials->book);
              at.column++) {
             run_trial(trials, at, results, arena);
         }
@@ -101,11 +103,15 @@ static void note_problem(Book *book, Address corner, ProblemKind kind, const cha
 static void calculate(Evaluator *evaluator, Block table) {
     Book *book = evaluator->book;
     const Address corner = area_corner(table.area);
+    if (!memory_need(book_copy_size(book) + area_size(table.area) * sizeof(Value),
+                     "a data table")) {
+        return;
+    }
     Arena arena = {0};
     Trials *trials = trials_new(book, table);
     Value *results = run_trials(trials, &arena);
     const Problem problem = trials->problem;
-    const bool finished = !scheduler_of(trials->book)->stopped;
+    const bool finished = !scheduler_stopped(trials->book);
     if (finished && (!problem.cause || problem.kind == PROBLEM_UNCONVERGED)) {
         book_forget_problem(book, book_slot(book, corner), corner);
         store_results(evaluator, table.area, results);
@@ -147,5 +153,5 @@ bool data_table_calculate(Book *book, const StoredBlock *stored) {
             areas_add(dependencies_of(book)->unlinked_tables, area_of_cell(corner));
         }
     }
-    return !evaluator.host.waiting && !scheduler->stopped;
+    return !evaluator.host.waiting && !scheduler_stopped(book);
 }

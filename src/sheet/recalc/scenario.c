@@ -3,6 +3,7 @@
 #include "graph/graph.h"
 #include "sheet/dependencies/volatility.h"
 #include "sheet/recalc/scheduler.h"
+#include "sheet/recalc/stopping.h"
 
 typedef struct HeldValue {
     Address at;
@@ -171,7 +172,7 @@ void scenario_monitor(Scenario *scenario, Monitor *monitor) {
 }
 
 bool scenario_stopped(const Scenario *scenario) {
-    return scheduler_of(scenario->book)->stopped;
+    return scheduler_stopped(scenario->book);
 }
 
 bool scenario_diverged(const Scenario *scenario) {

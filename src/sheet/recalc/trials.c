@@ -3,6 +3,7 @@
 #include "sheet/dependencies/link_index.h"
 #include "sheet/dependencies/spill_room.h"
 #include "sheet/dependencies/volatility.h"
+#include "sheet/recalc/stopping.h"
 
 enum { SMALL_SPILL = 64, MOST_RESPILLS = 32 };
 
@@ -186,7 +187,7 @@ static bool speculate(Trials *trials, Address at, bool may_nest) {
 /* A spill that needs another table is worth its trials only if a result could see it grow. */
 static void settle_skipped(Trials *trials) {
     Book *book = trials->book;
-    for (guint i = trials->skipped->len; i-- > 0 && !scheduler_of(book)->stopped;) {
+    for (guint i = trials->skipped->len; i-- > 0 && !scheduler_stopped(book);) {
         const Address at = g_array_index(trials->skipped, Address, i);
         if (area_is_settled(book, area_of_cell(at)) ||
             (spill_growth_reaches(book, at, formulas_of(trials->table)) &&
@@ -217,7 +218,7 @@ static void settle_spills(Trials *trials) {
             }
         }
     }
-    for (guint i = 0; i < spills->len && !scheduler_of(book)->stopped; i++) {
+    for (guint i = 0; i < spills->len && !scheduler_stopped(book); i++) {
         const Address at = g_array_index(spills, Address, i);
         if (!speculate(trials, at, false)) {
             g_array_append_val(trials->skipped, at);

@@ -203,6 +203,10 @@ static bool make_room(Instance *instance, size_t constrained, GError **error) {
     }
     const size_t rows = constrained + 1;
     const size_t most = rows + IMPLIED_BOUNDS * instance->variables;
+    if (!memory_check(most * (sizeof(Comparison) + sizeof(Link)) + rows * 4 * sizeof(double),
+                      "the constraints", error)) {
+        return false;
+    }
     binding->solution->comparisons = g_renew(Comparison, binding->solution->comparisons, most);
     binding->links = g_renew(Link, binding->links, most);
     binding->row_comparisons = g_renew(size_t, binding->row_comparisons, rows);

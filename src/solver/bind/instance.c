@@ -7,6 +7,8 @@
 #include "solver/bind/agreement.h"
 #include "solver/bind/binding.h"
 
+enum { CHECKING_BYTES = 48 }; /* for each node */
+
 static bool check_recording(const Instance *instance, GError **error) {
     if (instance->binding->whole.graph->full) {
         return fail(error, FAILURE_LIMIT,
@@ -25,7 +27,9 @@ static bool read_model(Instance *instance, GError **error) {
     if (!check_recording(instance, error)) {
         return false;
     }
-    instance_check_graph(instance);
+    if (graph_work_fits(instance->binding->whole.graph, CHECKING_BYTES, 0, "checking the graph")) {
+        instance_check_graph(instance);
+    }
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "solver/bind/binding.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 
 static guint hash_address(const void *address) {
     return key_hash(address_key(*(const Address *)address));
@@ -71,6 +72,7 @@ static bool add_area(Binding *binding, Area area, GError **error) {
 }
 
 static bool add_areas(Binding *binding, GError **error) {
+    enum { BYTES_PER_VARIABLE = 320 };
     const GArray *areas = binding->model->variables;
     size_t most = 0;
     for (guint i = 0; i < areas->len; i++) {
@@ -82,6 +84,9 @@ static bool add_areas(Binding *binding, GError **error) {
     if (most > LIMIT_VARIABLES) {
         return fail(error, FAILURE_LIMIT, "the model has %zu variable cells; the limit is %d", most,
                     LIMIT_VARIABLES);
+    }
+    if (!memory_check(most * BYTES_PER_VARIABLE, "the variables", error)) {
+        return false;
     }
     binding->cells = g_new(Address, most);
     binding->originals = g_new(Cell, most);

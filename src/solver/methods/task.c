@@ -8,6 +8,7 @@
 /* With more integers than this, from the same few formulas in every trial, branching proves nothing
  * and only takes the time that a search needs. */
 enum { MOST_TRIAL_INTEGERS = 1000 };
+enum { ANALYSIS_BYTES = 80 }; /* for each node */
 
 static unsigned traits_of(const SolveTask *task) {
     const Instance *instance = task->instance;
@@ -139,6 +140,9 @@ SolveTask task_new(Instance *instance, SolveSettings settings, Monitor *monitor)
     }
     task.traits = traits_of(&task);
     if (!(task.traits & (TASK_LINEAR | TASK_QUADRATIC))) {
+        if (!graph_work_fits(binding->whole.graph, ANALYSIS_BYTES, 0, "analysing the model")) {
+            return task;
+        }
         instance_count_residuals(instance);
         find_curvatures(&task);
     } else if (task.translation.program && !task.translation.rewriting.result) {

@@ -1,5 +1,6 @@
 #include "solver/rewrite/program.h"
 
+#include "base/system/memory.h"
 #include "graph/steps.h"
 #include "solver/solution.h"
 
@@ -41,12 +42,19 @@ static double limit_less(double limit, double constant) {
 }
 
 static bool extract_rows(Extraction *extraction) {
+    enum { BYTES_PER_ENTRY = 40 }; /* in the list, and then in the matrix */
     const Formulation *formulation = extraction->formulation;
     Program *program = extraction->program;
     Triplets entries = {0};
     bool sound = true;
     for (size_t row = 0; sound && row < formulation->rows; row++) {
         const Form form = forms_get(extraction->forms, formulation->roots[row]);
+        const size_t count = entries.count + form.count;
+        if (count > entries.capacity &&
+            !memory_need(2 * count * BYTES_PER_ENTRY, "the constraints")) {
+            triplets_clear(&entries);
+            return false;
+        }
         for (size_t k = 0; k < form.count; k++) {
             triplets_add(&entries, row, form.nodes[k] - 1, form.weights[k]);
             sound &= isfinite(form.weights[k]) != 0;
@@ -96,7 +104,8 @@ static bool extract_objective(Extraction *extraction, bool keep_squares) {
 }
 
 Program *program_new(const Formulation *formulation, const Monitor *monitor) {
-    if (formulation->permutation_count || formulation_row_class(formulation) > GRAPH_LINEAR ||
+    if (memory_is_short() || formulation->permutation_count ||
+        formulation_row_class(formulation) > GRAPH_LINEAR ||
         graph_class(formulation->graph, formulation->roots[formulation->rows]) > GRAPH_QUADRATIC) {
         return NULL;
     }

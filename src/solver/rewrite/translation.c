@@ -2,6 +2,7 @@
 
 /* A larger tour or assignment has so weak a linear bound that no method would get anywhere. */
 enum { MOST_PERMUTATION_COLUMNS = 3000 };
+enum { BYTES_PER_NODE = 128, BYTES_PER_OPERAND = 16 };
 
 static bool is_too_weak(const Formulation *formulation, const Formulation *result) {
     const size_t singles = formulation->variables * (formulation->variables + 1);
@@ -11,6 +12,10 @@ static bool is_too_weak(const Formulation *formulation, const Formulation *resul
 
 Translation translation_with(const Formulation *formulation, RewriteSettings settings,
                              const Monitor *monitor) {
+    if (!graph_work_fits(formulation->graph, BYTES_PER_NODE, BYTES_PER_OPERAND,
+                         "rewriting the model")) {
+        return (Translation){settings, {0}, NULL, NULL};
+    }
     Translation translation = {settings, rewrite(formulation, settings), NULL, NULL};
     const Formulation *result = translation.rewriting.result;
     if (result && is_too_weak(formulation, result)) {

@@ -242,7 +242,7 @@ static bool make_room(Simulation *simulation, GError **error) {
     g_autofree char *what =
         g_strdup_printf("%zu trials of %zu output%s", simulation->trials, simulation->outputs,
                         simulation->outputs > 1 ? "s" : "");
-    if (!memory_check(count * sizeof(double), what, error)) {
+    if (!memory_check(count * sizeof(double) + book_copy_size(simulation->book), what, error)) {
         return false;
     }
     for (size_t k = 0; k < simulation->cells->len; k++) {

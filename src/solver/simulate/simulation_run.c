@@ -93,7 +93,8 @@ static void work(size_t index, void *data) {
 
 /* Returns how many there is memory for. */
 static size_t add_workers(TrialRun *run) {
-    const size_t most = MIN(parallel_threads(), (run->simulation->trials - 1) / run->at_once + 1);
+    const size_t wanted = MIN(parallel_threads(), (run->simulation->trials - 1) / run->at_once + 1);
+    const size_t most = workers_with_copies(wanted, run->simulation->book);
     run->each = g_new0(TrialWorker, most);
     for (size_t count = 0; count < most; count++) {
         TrialWorker *worker = &run->each[count];

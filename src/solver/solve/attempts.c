@@ -1,5 +1,7 @@
 #include "solver/solve/attempts.h"
 
+#include "base/system/memory.h"
+#include "graph/steps.h"
 #include "optim/linalg/vector.h"
 #include "optim/tolerances.h"
 #include "solver/bind/binding.h"
@@ -79,16 +81,33 @@ static void note_attempt(Solution *solution, const Method *method, const Answer 
     solution->attempts[solution->attempt_count++] = attempt;
 }
 
+/* What any method takes: vectors, and copies of the coefficients or the slopes. */
+static bool check_memory(const SolveTask *task, GError **error) {
+    enum { BYTES_PER_LINE = 400, BYTES_PER_ENTRY = 48, BYTES_PER_NODE = 32 };
+    const Formulation *smooth = task->translation.smooth;
+    const Program *program = task->translation.program;
+    const Graph *graph = task->instance->binding->whole.graph;
+    const size_t lines = smooth ? smooth->variables + smooth->rows
+                                : task->instance->variables + task->instance->rows;
+    const size_t entries = program ? sparse_count(program->rows) : graph->operand_count;
+    return memory_check(lines * BYTES_PER_LINE + entries * BYTES_PER_ENTRY +
+                            graph->count * BYTES_PER_NODE,
+                        "solving the model", error);
+}
+
 static bool attempt(Attempts *attempts, const Method *method, GError **error) {
     SolveTask *task = attempts->task;
     Binding *binding = task->instance->binding;
     const int64_t began = g_get_monotonic_time();
     const double before = attempts->best->objective;
+    if (!check_memory(task, error)) {
+        return false;
+    }
     g_auto(Answer) answer = task_answer(task);
     attempts->inner_objective = method->by_translation && task->inner_objective;
     method->run(task, method->effort, &answer);
     /* A branch that the start didn't take may need a formula that can't be calculated. */
-    if (!binding_check_blocked(binding, error)) {
+    if (!memory_check(0, "solving the model", error) || !binding_check_blocked(binding, error)) {
         return false;
     }
     confirm_answer(task, method, &answer);
@@ -172,6 +191,9 @@ static bool attempt_all(Attempts *attempts, GError **error) {
 bool attempt_methods(SolveTask *task, Answer *best, GError **error) {
     const Instance *instance = task->instance;
     Attempts attempts = {task, best, NAN, .outer = task->monitor};
+    if (!check_memory(task, error)) {
+        return false;
+    }
     *best = answer_new(instance->variables, instance->rows);
     vector_copy(best->x, instance->start, instance->variables);
     if (instance_bounds_cross(instance)) {
