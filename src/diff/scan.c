@@ -25,17 +25,16 @@ typedef struct Scanner {
     CellScan found;
 } Scanner;
 
-static inline ScannedCell scanned_cell(const Book *book, Address at, Slot slot) {
-    if (!slot.note) {
-        return (ScannedCell){.at = at};
+/* Fills in the cell field by field: copying a struct that was just built stalls the processor. */
+static inline void read_slot(const Book *book, const Slot *slot, ScannedCell *cell) {
+    cell->value = slot->note ? *slot->value : value_blank();
+    cell->formula = slot->note ? note_formula(book, slot->note) : 0;
+    cell->block = NULL;
+    cell->is_typed = cell->formula || cell->value.kind != VALUE_BLANK;
+    if (slot->note && (slot->note->flags & CELL_BLOCK)) {
+        cell->block = &book_stored_block(book, slot->note->source)->block;
+        cell->is_typed = address_equal(cell->at, area_corner(cell->block->area));
     }
-    ScannedCell cell = {.at = at, .value = *slot.value, .formula = note_formula(book, slot.note)};
-    cell.is_typed = cell.formula || cell.value.kind != VALUE_BLANK;
-    if (slot.note->flags & CELL_BLOCK) {
-        cell.block = &book_stored_block(book, slot.note->source)->block;
-        cell.is_typed = address_equal(at, area_corner(cell.block->area));
-    }
-    return cell;
 }
 
 static bool is_calculated(const ScannedCell *cell) {
@@ -88,9 +87,9 @@ bool cell_scan_is_input(const Pairing *pairing, const SheetPair *pair, int32_t r
                         int32_t column) {
     ScannedCell cells[VERSIONS];
     for (Version version = OLDER; version < VERSIONS; version++) {
-        const Address at = pair_cell(pair, version, row, column);
-        cells[version] =
-            scanned_cell(pairing->books[version], at, book_slot(pairing->books[version], at));
+        cells[version].at = pair_cell(pair, version, row, column);
+        const Slot slot = book_slot(pairing->books[version], cells[version].at);
+        read_slot(pairing->books[version], &slot, &cells[version]);
     }
     return is_changed_input(&cells[OLDER], &cells[NEWER]);
 }
@@ -180,15 +179,15 @@ static void read_next(ColumnReader *reader) {
     reader->rank = INT32_MAX;
 }
 
-static ScannedCell take_cell(ColumnReader *reader, const SheetPair *pair, int32_t row,
-                             int32_t column) {
+static void take_cell(ColumnReader *reader, const SheetPair *pair, int32_t row, int32_t column,
+                      ScannedCell *cell) {
     if (reader->rank != row) {
-        return (ScannedCell){.at = pair_cell(pair, reader->version, row, column)};
+        *cell = (ScannedCell){.at = pair_cell(pair, reader->version, row, column)};
+        return;
     }
-    const ScannedCell cell =
-        scanned_cell(reader->cursor.book, reader->cursor.at, reader->cursor.slot);
+    cell->at = reader->cursor.at;
+    read_slot(reader->cursor.book, &reader->cursor.slot, cell);
     read_next(reader);
-    return cell;
 }
 
 static void scan_column(Scanner *scanner, int32_t column) {
@@ -202,8 +201,10 @@ static void scan_column(Scanner *scanner, int32_t column) {
         read_next(&readers[version]);
     }
     for (int32_t row; (row = MIN(readers[OLDER].rank, readers[NEWER].rank)) != INT32_MAX;) {
-        const ScannedCell older = take_cell(&readers[OLDER], pair, row, column);
-        const ScannedCell newer = take_cell(&readers[NEWER], pair, row, column);
+        ScannedCell older;
+        take_cell(&readers[OLDER], pair, row, column, &older);
+        ScannedCell newer;
+        take_cell(&readers[NEWER], pair, row, column, &newer);
         const Patch patch = {.pair = pair,
                              .ranks = {pair->sheet[NEWER], row, column, row, column},
                              .row = row,
