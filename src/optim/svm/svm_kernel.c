@@ -109,6 +109,7 @@ static void settle_blocks(Smo *smo, Monitor *monitor, SvmResult *result) {
 static bool settle_active(Smo *smo, double tolerance, Monitor *monitor, SvmResult *result) {
     const size_t first = result->iterations;
     size_t next_conjugate = first + STEPS_PER_ROUND;
+    size_t setback = SETBACK;
     g_auto(Preconditioner) preconditioner = {0};
     if (!smo->whole) {
         settle_blocks(smo, monitor, result);
@@ -122,16 +123,21 @@ static bool settle_active(Smo *smo, double tolerance, Monitor *monitor, SvmResul
         if (violation < 2 * ROUGH_TOLERANCE && result->iterations >= next_conjugate) {
             const size_t work = conjugate_improve(smo, &preconditioner, tolerance, monitor);
             result->iterations += work;
-            /* SMO does better where the kernel is as good as singular. */
-            const bool failed = smo_violation(smo) > violation / 2;
-            next_conjugate = result->iterations + (failed ? SETBACK * work : 0);
+            /* SMO does better where the kernel is as good as singular, as it often is with few
+             * features and a rare class. Each failure in a row doubles its turn. */
+            if (smo_violation(smo) <= violation / 2) {
+                setback = SETBACK;
+            } else if (work > 0) {
+                next_conjugate = result->iterations + setback * work;
+                setback *= 2;
+            }
         }
         for (int step = 0; step < STEPS_PER_ROUND; step++, result->iterations++) {
             if (!smo_step(smo, tolerance)) {
                 return true;
             }
         }
-        smo_shrink(smo, smo->whole ? 0 : 1);
+        smo_shrink(smo, 0);
     }
     return false;
 }
