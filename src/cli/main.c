@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 
 static bool is_workbook(const char *role) {
     return g_str_equal(role, "BOOK") || g_str_equal(role, "MODEL") || g_str_equal(role, "OLD") ||
@@ -196,9 +198,22 @@ static ExitCode dispatch(int count, char **words) {
     return run_command(&command, count, words);
 }
 
+/* GLib would abort when an allocation fails that the library's budget didn't foresee. Nothing may
+ * be allocated here. */
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message,
+                          void *data) {
+    if (strstr(message, "failed to allocate")) {
+        fputs("cellsolve: memory ran out\n", stderr);
+        _Exit(EXIT_BAD_FILE);
+    }
+    g_log_default_handler(domain, level, message, data);
+}
+
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* so that a file-size limit is a failed write, which is cleaned up */
     signal(SIGPIPE, SIG_DFL); /* so that a closed pipe ends the program quietly */
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
+                      on_glib_error, NULL);
     const ExitCode code = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         print_error("standard output can't be written: %s", g_strerror(errno));

@@ -2,6 +2,7 @@
 
 #include "jobs/job.h"
 
+#include "base/system/memory.h"
 #include "jobs/ranges.h"
 #include "sheet/recalc/calculate.h"
 
@@ -13,10 +14,14 @@ static const OptionSpec OPTIONS[] = {
     {0},
 };
 
-enum { MOST_PROBLEMS_LISTED = 20 };
+enum { MOST_PROBLEMS_LISTED = 20, BYTES_PER_PROBLEM = 600 };
 
 static void report_problems(Report *report, const Book *book) {
     g_autoptr(GArray) problems = book_problems(book);
+    if (!memory_need((size_t)problems->len * BYTES_PER_PROBLEM,
+                     "listing the formulas that can't be calculated")) {
+        return;
+    }
     json_t *list = json_array();
     if (problems->len) {
         report_set_verdict(report, VERDICT_FINDINGS);

@@ -147,6 +147,9 @@ bool document_load(Document *document, const Options *options, int32_t sheet, Re
                        .notes = notes, .styler = &(DateStyler){.document = document}};
     /* One load may decide whether the next fits, so several are first tried in a copy. */
     if (options_count(options, "load") > 1) {
+        if (!memory_check(book_copy_size(load.book), "a copy of the workbook", error)) {
+            return false;
+        }
         g_autoptr(Report) unused = report_new();
         Load trial = load;
         trial.book = book_copy(load.book);

@@ -1,6 +1,7 @@
 /* Delimited text into a table's cells, with the decimal mark that the text gives evidence for. */
 #include "table/store.h"
 
+#include "base/system/memory.h"
 #include "base/system/parallel.h"
 #include "base/text/number_text.h"
 #include "table/amount.h"
@@ -146,7 +147,7 @@ static void read_chunk(size_t index, void *data) {
     g_free(chunk->evidence);
     chunk->evidence = g_new0(DecimalEvidence, reading->table->column_count);
     g_auto(Records) records = records_start(chunk->text, chunk->length, reading->delimiter);
-    while (records_next(&records) && store_record(reading, chunk, &records)) {
+    while (!memory_is_short() && records_next(&records) && store_record(reading, chunk, &records)) {
     }
     if (records.bad_quotes) {
         fail(&chunk->error, FAILURE_CONTENT, "%s, line %zu: a quote opens here and isn't closed",
@@ -156,6 +157,9 @@ static void read_chunk(size_t index, void *data) {
 
 static bool read_chunks(DelimitedReader *reading, GError **error) {
     parallel_for(reading->chunks->len, read_chunk, reading);
+    if (!memory_check(0, reading->table->source, error)) {
+        return false;
+    }
     for (guint i = 0; i < reading->chunks->len; i++) {
         Chunk *chunk = &g_array_index(reading->chunks, Chunk, i);
         if (chunk->error) {
@@ -325,11 +329,17 @@ Table *table_from_text(const char *source, const char *text, size_t length, cons
     table->delimiter = reading.delimiter;
     table->row_names = guess_row_names(text, length, reading.delimiter);
     if (verbatim) {
+        if (!memory_check(lines * columns * sizeof(Value), source, error)) {
+            return NULL;
+        }
         keep_verbatim(table, options);
     }
     reading.table = table;
     reading.decimals = decimals;
-    const bool read = read_cells(&reading, options, error);
+    MemoryWatch watch;
+    memory_watch_start(&watch);
+    bool read = read_cells(&reading, options, error);
+    read = memory_watch_end(&watch, error) && read;
     for (guint i = 0; i < chunks->len; i++) {
         Chunk *chunk = &g_array_index(chunks, Chunk, i);
         g_array_append_vals(table->arenas, &chunk->arena, 1);

@@ -1,6 +1,7 @@
 #include "table/store.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "base/text/number_text.h"
 #include "base/text/suggest.h"
 #include "table/words.h"
@@ -40,6 +41,11 @@ Table *table_new(const char *source, size_t rows, size_t columns, size_t content
         return NULL;
     }
     const size_t cells = MAX(rows * columns, 1);
+    if (!memory_check(cells * (sizeof(double) + sizeof(Text *) + sizeof(bool)) +
+                          rows * 2 * sizeof(uint32_t),
+                      source, error)) {
+        return NULL;
+    }
     Table *table = g_new0(Table, 1);
     table->source = g_strdup(source);
     table->rows = rows;

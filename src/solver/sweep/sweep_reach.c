@@ -3,6 +3,7 @@
  * arguments, so where an input steers such a formula, each case is looked at. */
 #include "solver/sweep/sweep_inputs.h"
 
+#include "base/system/memory.h"
 #include "sheet/dependencies/dependencies.h"
 #include "sheet/dependencies/precedents.h"
 #include "sheet/recalc/calculate.h"
@@ -262,6 +263,9 @@ bool sweep_check_inputs(const Sweep *sweep, const Document *document, Report *re
     }
     for (guint i = 0; sweep->moved && i < sweep->moved->len; i++) {
         g_ptr_array_add(inputs, &g_array_index(sweep->moved, MovedInput, i).column);
+    }
+    if (!memory_check(book_copy_size(document_book(document)), "a copy of the workbook", error)) {
+        return false;
     }
     g_autoptr(GPtrArray) unused = g_ptr_array_copy(inputs, NULL, NULL);
     g_autoptr(GArray) results = areas_new();
