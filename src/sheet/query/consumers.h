@@ -19,6 +19,28 @@ void ranks_earn(const QueryContext *context, QueryNode *holder, int64_t saved);
 bool ranks_find(const QueryContext *context, const QueryNode *holder, double k, bool from_top,
                 Value *result);
 
+/* nearest.c: the least of distances such as ABS(range-x), found in the order of the range. */
+typedef struct Nearest {
+    double distance;
+    int32_t first, last; /* of the lines that have it */
+} Nearest;
+
+bool node_is_distance(const QueryNode *node);
+/* False unless all the elements are such distances, and until sorting has come to pay. */
+bool nearest_find(const QueryContext *context, ArrayQuery query, Nearest *nearest);
+
+/* growing.c: the total of a query whose ranges grow, carried on from where it stood. */
+typedef struct GrowingTotal {
+    int32_t lines;
+    SpanTotal earlier;   /* of the numbers before the last, in the order of their lines */
+    int32_t last, fault; /* the lines of the last number and of the first error, or -1 */
+    double last_number;
+} GrowingTotal;
+
+/* For a node with one field. NULL until reading the new lines has come to pay, given the lines'
+ * worth of work that it would save now. */
+const GrowingTotal *growing_total(const QueryContext *context, ArrayQuery query, int32_t saved);
+
 /* query.c */
 /* Calls the function in the ordinary way, with arrays in the place of any queries. */
 Value query_call_plainly(const QueryContext *context, const Call *call, const Value *arguments);

@@ -27,6 +27,7 @@ typedef enum QueryKind {
     QUERY_TOTALS,
     QUERY_RANKS,
     QUERY_UNSEEN,
+    QUERY_GROWING,
 } QueryKind;
 
 /* Without a node, a constant: a scalar or a small array. With a length of 0, the node's elements

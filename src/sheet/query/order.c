@@ -80,16 +80,11 @@ Places order_lines(Arena *arena, const LineOrder *order, const RankSpan *spans, 
     return (Places){lines, total};
 }
 
-static void total_add(SpanTotal *total, SpanTotal part) {
-    *total = (SpanTotal){total->sum + part.sum, MIN(total->least, part.least),
-                         MAX(total->greatest, part.greatest), total->count + part.count};
-}
-
 static void add_ranks(const OrderTotals *totals, int32_t low, int32_t high, SpanTotal *total) {
     for (int32_t rank = low; rank < high; rank++) {
         const double number = totals->numbers[rank];
         if (!isnan(number)) {
-            total_add(total, (SpanTotal){number, number, number, 1});
+            span_total_add(total, (SpanTotal){number, number, number, 1});
         }
     }
 }
@@ -126,8 +121,8 @@ static OrderTotals *totals_new(Arena *arena, const LineOrder *order, const Value
             const int32_t first = (i - leaves) * LEAF_RANKS;
             add_ranks(totals, first, first + LEAF_RANKS, &totals->tree[i]);
         } else {
-            total_add(&totals->tree[i], totals->tree[2 * (size_t)i]);
-            total_add(&totals->tree[i], totals->tree[2 * (size_t)i + 1]);
+            span_total_add(&totals->tree[i], totals->tree[2 * (size_t)i]);
+            span_total_add(&totals->tree[i], totals->tree[2 * (size_t)i + 1]);
         }
     }
     return totals;
@@ -162,10 +157,10 @@ void totals_add_span(const OrderTotals *totals, RankSpan span, SpanTotal *total)
     add_ranks(totals, high * LEAF_RANKS, span.high, total);
     for (low += totals->leaves, high += totals->leaves; low < high; low /= 2, high /= 2) {
         if (low % 2) {
-            total_add(total, totals->tree[low++]);
+            span_total_add(total, totals->tree[low++]);
         }
         if (high % 2) {
-            total_add(total, totals->tree[--high]);
+            span_total_add(total, totals->tree[--high]);
         }
     }
 }

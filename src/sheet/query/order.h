@@ -51,6 +51,12 @@ static inline SpanTotal span_total_empty(void) {
     return (SpanTotal){0, INFINITY, -INFINITY, 0};
 }
 
+/* Of two zeros, the earlier stays the extreme. */
+static inline void span_total_add(SpanTotal *total, SpanTotal part) {
+    *total = (SpanTotal){total->sum + part.sum, MIN(part.least, total->least),
+                         MAX(part.greatest, total->greatest), total->count + part.count};
+}
+
 void totals_add_span(const OrderTotals *totals, RankSpan span, SpanTotal *total);
 
 #endif

@@ -351,7 +351,8 @@ static bool is_quick(const Call *call) {
         const Value argument = call->arguments[i];
         const bool lifted = parameter_is_scalar(parameter_next(&parameters));
         if (argument.kind == VALUE_QUERY &&
-            (lifted || argument.query->node->conditional || argument.query->node->searches)) {
+            (lifted || argument.query->node->conditional || argument.query->node->searches ||
+             node_is_distance(argument.query->node))) {
             return false;
         }
     }

@@ -1,7 +1,8 @@
 /* Look-ups read the lines of a plan until they find the key. The function itself is then called on
  * that one line, so that it gives its result in its own way. */
+#include "base/system/lower_bound.h"
+#include "functions/bisection.h"
 #include "functions/call.h"
-#include "functions/keys.h"
 #include "sheet/query/consumers.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct LineSearch {
     /* It is a bisection, as LOOKUP(2,1/(...)) makes. If all the numbers are below the key, that
      * ends at the last of them. */
     bool bisects;
+    bool or_larger; /* failing the key, it takes the next number above */
     bool reads_all; /* a later line may be above the key, or depend on a Solver variable */
 } LineSearch;
 
@@ -53,7 +55,8 @@ static bool read_modes(const Call *call, LineSearch *search) {
     const int32_t first = is_named(call->function, "XLOOKUP") ? 4 : 2;
     const double direction = mode_of(call, first + 1, 1);
     search->backwards = direction == -1;
-    return mode_of(call, first, 0) == 0 && fabs(direction) == 1;
+    search->or_larger = mode_of(call, first, 0) == 1;
+    return (mode_of(call, first, 0) == 0 || search->or_larger) && fabs(direction) == 1;
 }
 
 static bool lacks_key(ValueSet set, Value key) {
@@ -129,7 +132,61 @@ static int32_t find_line(const LineSearch *search, const LinePlan *plan) {
     return found;
 }
 
+/* A query that has numbers in some lines only. */
+typedef struct SparseNumbers {
+    Host *host;
+    ArrayQuery query;
+    Places lines;
+} SparseNumbers;
+
+static Value sparse_item(const void *data, int32_t position) {
+    const SparseNumbers *sparse = data;
+    return node_element(sparse->host, sparse->query.node, MIN(position, sparse->query.stored - 1),
+                        0);
+}
+
+static int32_t sparse_next(const void *data, ValueKind kind, int32_t position, int32_t last) {
+    const SparseNumbers *sparse = data;
+    const Places lines = sparse->lines;
+    size_t i = 0;
+    LOWER_BOUND(i, lines.count, k, lines.at[k] < MIN(position, sparse->query.stored - 1));
+    for (; i < (size_t)lines.count && lines.at[i] <= last; i++) {
+        if (sparse_item(sparse, lines.at[i]).kind == kind) {
+            return MAX(lines.at[i], position);
+        }
+    }
+    return NO_LINE;
+}
+
+static int32_t bisect_plan(const LineSearch *search, const LinePlan *plan) {
+    Host *host = search->context->host;
+    const SparseNumbers sparse = {host, search->query, plan_lines(host->arena, plan)};
+    return bisect_ascending((BisectedLine){&sparse, search->query.length, sparse_item, sparse_next},
+                            search->key);
+}
+
+static int32_t find_nearest(const LineSearch *search) {
+    Nearest nearest;
+    if (search->bisects || search->key.kind != VALUE_NUMBER ||
+        !nearest_find(search->context, search->query, &nearest) ||
+        search->key.number > nearest.distance) {
+        return UNDECIDED;
+    }
+    if (search->key.number < nearest.distance && !search->or_larger) {
+        return NO_LINE;
+    }
+    return search->backwards ? nearest.last : nearest.first;
+}
+
+/* From the end, the last stored line is met as the last of those that it stands for. */
+static int32_t position_of_line(const LineSearch *search, int32_t line) {
+    return line == search->query.stored - 1 && search->backwards ? search->query.length - 1 : line;
+}
+
 static int32_t search_query(LineSearch *search) {
+    if (node_is_distance(search->query.node) || search->or_larger) {
+        return position_of_line(search, find_nearest(search));
+    }
     const PlanGoal goal = {search->bisects ? lacks_numbers : lacks_key, search->key, true};
     LinePlans plans;
     query_plan(search->context, search->query, &goal, &plans);
@@ -139,9 +196,11 @@ static int32_t search_query(LineSearch *search) {
     search->backwards = search->backwards || search->bisects;
     search->reads_all = plans.all.kinds & (SET_TRACKED | SET_UNSTEADY) ||
                         (search->bisects && plans.all.high >= search->key.number);
-    const int32_t line = find_line(search, &plans.best);
-    const bool stands_for_rest = line == search->query.stored - 1;
-    return stands_for_rest && search->backwards ? search->query.length - 1 : line;
+    if (search->bisects && search->reads_all && !search->context->host->graph &&
+        !plans.best.unseen) {
+        return bisect_plan(search, &plans.best);
+    }
+    return position_of_line(search, find_line(search, &plans.best));
 }
 
 static Value array_of_line(const QueryContext *context, ArrayQuery query, int32_t line) {

@@ -19,7 +19,7 @@ typedef enum TotalKind {
     TOTAL_FILTER,
 } TotalKind;
 
-enum { ALL = INT32_MAX, LARGEST_K = 1024 };
+enum { ALL = INT32_MAX, LARGEST_K = 1024, FEWEST_FOLDED = 32 };
 
 typedef struct TotalForm {
     const char *name;
@@ -113,7 +113,8 @@ typedef struct Total {
     Value *arguments;
     bool shortened;    /* some argument is */
     bool zero_unsure;  /* a result of 0 might have the wrong sign */
-    bool from_top;     /* for the k-th number */
+    bool from_top;     /* for the k-th or the extreme number */
+    bool extreme;      /* only the least or the greatest number matters */
     double left_count; /* numbers that COUNT isn't shown */
 } Total;
 
@@ -130,6 +131,7 @@ static void aim_at_kth(Total *total, Value k) {
     total->witnesses = greatest_k(total, k);
     total->goal.negligible = total->witnesses ? has_one_number : has_no_number;
     total->witnesses = MAX(total->witnesses, 1);
+    total->extreme = k.kind == VALUE_NUMBER && k.number == 1;
 }
 
 static bool is_plain_number(Value value) {
@@ -178,6 +180,8 @@ static bool aim(Total *total) {
         [TOTAL_FILTER] = is_false};
     total->goal = (PlanGoal){TESTS[total->kind], value_boolean(total->kind == TOTAL_COUNT), false};
     total->witnesses = 1;
+    total->from_top = total->kind == TOTAL_GREATEST;
+    total->extreme = total->from_top || total->kind == TOTAL_LEAST;
     switch (total->kind) {
     case TOTAL_KTH:
         total->from_top = g_str_equal(total->call->function->name, "LARGE");
@@ -324,7 +328,7 @@ static bool fold_window(Total *total, ArrayQuery query, const LinePlan *plan, in
         alike = alike && (!values || values == totals->values);
         values = totals->values;
     }
-    if (total->kind == TOTAL_LEAST || total->kind == TOTAL_GREATEST) {
+    if (total->extreme) {
         total->zero_unsure |= negative_zero;
         return add_background_line(plan, folded);
     }
@@ -349,23 +353,48 @@ static Value folded_value(Total *total, SpanTotal folded) {
     if (total->kind == TOTAL_SUM || total->kind == TOTAL_PRODUCTS) {
         return value_number(folded.sum);
     }
-    return folded.count == 0
-               ? value_blank()
-               : value_number(total->kind == TOTAL_LEAST ? folded.least : folded.greatest);
+    return folded.count == 0 ? value_blank()
+                             : value_number(total->from_top ? folded.greatest : folded.least);
 }
 
-/* Puts one number in the place of the many lines of a window. */
-static bool fold(Total *total, ArrayQuery query, const LinePlans *plans, Value *first,
-                 Shown *shown) {
-    enum { FEWEST_FOLDED = 32 };
-    const bool alone = total->call->count == 1 || total->kind != TOTAL_SUM;
-    if (total->kind > TOTAL_COUNT || !alone || query.node->action.width > 1 ||
-        plans->best.size < FEWEST_FOLDED || total->context->host->graph) {
+static bool fold_growing(Total *total, ArrayQuery query, int32_t saved, Value *first,
+                         Shown *shown) {
+    Host *host = total->context->host;
+    const GrowingTotal *growing =
+        query.stored == query.length ? growing_total(total->context, query, saved) : NULL;
+    if (!growing || !isfinite(growing->earlier.sum)) {
         return false;
     }
+    /* A product that overflows gives way to a later error. */
+    if (total->kind == TOTAL_PRODUCTS && growing->fault >= 0 &&
+        node_element(host, query.node, growing->fault, 0).error == ERROR_NUM) {
+        return false;
+    }
+    int32_t *lines = ARENA_NEW(host->arena, int32_t, 2);
+    lines[0] = MAX(growing->last, 0);
+    lines[1] = growing->fault;
+    *first = folded_value(total, growing->earlier);
+    *shown = (Shown){{lines, growing->fault < 0 ? 1 : 2}, 0};
+    return true;
+}
+
+/* Puts one number in the place of many lines: those of a window, or all but the last. */
+static bool fold(Total *total, ArrayQuery query, const LinePlans *plans, Value *first,
+                 Shown *shown) {
+    const bool alone = total->call->count == 1 || total->kind != TOTAL_SUM;
+    const int32_t saved = (int32_t)MIN(plans->found ? plans->best.size : ALL, query.stored);
+    if ((total->kind > TOTAL_COUNT && !total->extreme) || !alone || query.node->action.width > 1 ||
+        saved < FEWEST_FOLDED || total->context->host->graph) {
+        return false;
+    }
+    Nearest nearest;
+    if (total->extreme && !total->from_top && nearest_find(total->context, query, &nearest)) {
+        *first = value_number(nearest.distance);
+        *shown = (Shown){0};
+        return true;
+    }
     Folded *folded = ARENA_NEW(total->context->host->arena, Folded, 1);
-    const int32_t saved = (int32_t)MIN(plans->best.size, query.stored);
-    for (int32_t i = 0; i < plans->window_count; i++) {
+    for (int32_t i = 0; plans->found && i < plans->window_count; i++) {
         const LinePlan *plan = &plans->windows[i];
         if (fold_window(total, query, plan, saved, folded)) {
             *first = folded_value(total, folded->total);
@@ -374,7 +403,7 @@ static bool fold(Total *total, ArrayQuery query, const LinePlans *plans, Value *
             return true;
         }
     }
-    return false;
+    return total->kind != TOTAL_KTH && fold_growing(total, query, saved, first, shown);
 }
 
 static bool holds_zero(Value value, bool negative) {
@@ -389,14 +418,14 @@ static bool holds_zero(Value value, bool negative) {
 /* Shortens `count` arguments alike, by a plan for `query`. */
 static void shorten(Total *total, ArrayQuery query, const ArrayQuery *arguments, Value *shortened,
                     int32_t count) {
-    if (!query.node->conditional) {
-        return;
-    }
     LinePlans plans;
-    query_plan(total->context, query, &total->goal, &plans);
+    plans.found = false;
+    if (query.node->conditional) {
+        query_plan(total->context, query, &total->goal, &plans);
+    }
     Shown shown;
     Value first;
-    const bool folds = plans.found && fold(total, query, &plans, &first, &shown);
+    const bool folds = fold(total, query, &plans, &first, &shown);
     if (!folds && (!plans.found || plans.best.size > query.stored / 2 ||
                    !choose_lines(total, query, &plans.best, &shown))) {
         return;
@@ -409,7 +438,7 @@ static void shorten(Total *total, ArrayQuery query, const ArrayQuery *arguments,
         shortened[i] = value_array(array);
     }
     /* Which of several zeros comes k-th depends on them all. */
-    if (total->kind == TOTAL_KTH && set_holds_number(plans.best.background, 0)) {
+    if (!folds && total->kind == TOTAL_KTH && set_holds_number(plans.best.background, 0)) {
         total->zero_unsure = signbit(plans.best.background.low) || holds_zero(*shortened, true);
     }
     total->shortened = true;
