@@ -225,6 +225,13 @@ class Solving(Scenario):
         self.assertIn(SOLVED, self.result())
         self.assertEqual(answer(sheet), [-2, ""])
 
+    def test_a_target_can_be_typed_only_when_it_counts(self) -> None:
+        self.define(self.new_plan()[0])
+        window = self.model_window()
+        for goal, enabled in (("Maximum", False), ("Value of", True), ("Minimum", False)):
+            window.press(goal)
+            self.assertEqual(window.fields[FIELDS.index("target")].isEnabled(), enabled)
+
     def test_faulty_entries_are_named_and_nothing_is_stored(self) -> None:
         document, sheet = self.new_plan()
         for field, text, fault in (
@@ -233,6 +240,7 @@ class Solving(Scenario):
                 ("variables", "A1; 2*A2", "“2*A2” is no cell or range"),
                 ("constraints", "A1 < 3", "A1 < 3: it needs <=, = or >="),
                 ("constraints", "A1 <= nonsense", "doesn't know “nonsense”"),
+                ("constraints", "A1 <= 4,5", "check its decimal mark"),
                 ("constraints", "SUM(A1:A2) <= 3", "put the formula in a cell")):
             self.define(document, "Solve", **{**PLAN_MODEL, field: text})
             self.assertIn(fault, self.model_window().text)
@@ -264,6 +272,50 @@ class Solving(Scenario):
         document.CurrentController.setActiveSheet(document.Sheets[0])
         self.assertIn(SOLVED, self.solve(document))
         self.assertEqual(answer(document.Sheets[1]), [2, ""])
+
+    def test_undo_and_redo_restore_numbers_text_and_blanks(self) -> None:
+        document, sheet = self.new_plan(A1="0.1", A2="'007", B1="=SUM(A1:A3)")
+        cell(sheet, "A1").setValue(1 / 3)
+        sheet.Annotations.insertNew(cell(sheet, "A1").CellAddress, "a comment")
+        self.define(document, "Solve", objective="B1", variables="A1:A3", constraints="A1:A3 <= 2")
+        self.assertIn(SOLVED, self.result())
+        undo = document.UndoManager
+        self.assertEqual(undo.getAllUndoActionTitles()[:2], (SOLVE, EDIT.rstrip(".")))
+        self.office.on_main_thread(undo.undo)
+        self.assertEqual(answer(sheet), [1 / 3, "007"])
+        self.assertEqual((cell(sheet, "A3").Type.value, cell(sheet, "B1").Value), ("EMPTY", 1 / 3))
+        self.office.on_main_thread(undo.redo)
+        self.assertEqual((cell(sheet, "B1").Value, sheet.Annotations.Count), (6, 1))
+
+    def test_many_variables_are_one_step_too_and_keep_their_comments(self) -> None:
+        document, sheet = self.new_plan(A2="5", B1="=SUM(A1:A300)+SUM(D1:Z2)-2*A9")
+        sheet.Annotations.insertNew(cell(sheet, "A7").CellAddress, "a comment")
+        cell(sheet, "D1:E1").merge(True)
+        cell(sheet, "A20").NumberFormat = percent = 10
+        sheet.Rows[29].IsVisible = False
+        self.define(document, "Solve", objective="B1", variables="A1:A300; D1:Z2",
+                    constraints="A1:A300 <= 1\nD1:Z2 <= 2")
+        self.assertIn(SOLVED, self.result())
+        undo = document.UndoManager
+        for step, total in ((undo.undo, 5), (undo.redo, 391), (undo.undo, 5), (undo.redo, 391)):
+            self.office.on_main_thread(step)
+            self.assertEqual((cell(sheet, "B1").Value, sheet.Annotations.Count), (total, 1))
+            self.assertEqual([cell(sheet, each).NumberFormat for each in ("A19", "A20")], [0, percent])
+
+    def test_a_random_model_is_solved_over_many_draws(self) -> None:
+        document, sheet = self.stored_plan(B1="=(3*A1+2*A2)*RAND()", C2="=4+RAND()")
+        self.assertRegex(self.solve(document), f"(?s){SOLVED}.*mean of 1000 draws.*optimal")
+        self.assertEqual(cell(sheet, "A1").Value, 3)
+        self.assertAlmostEqual(cell(sheet, "A2").Value, 1, delta=0.02)
+
+    def test_an_edit_behind_an_array_formula_is_followed(self) -> None:
+        subprocess.run([PROGRAM, "regress", Path(os.environ["SAMPLES"], "boston.csv"),
+                        "--target=medv", "-o", "boston.xlsx"], check=True, capture_output=True)
+        document = self.office.open("boston.xlsx")
+        cell(document.Sheets["Data"], "B7").setValue(7.885)
+        self.define(document, "Solve", objective="H1", variables="H1", constraints="H1 <= B11")
+        self.assertIn(SOLVED, self.result())
+        self.assertAlmostEqual(cell(document.Sheets["Result"], "H1").Value, 5.079382, 6)
 
     def test_manual_calculation_is_brought_up_to_date(self) -> None:
         document, sheet = self.stored_plan()
@@ -300,6 +352,19 @@ class Mishaps(Scenario):
         Path("go").touch()
         self.assertIn("edited during the run", self.result())
         self.assertEqual(answer(sheet), ["", 7])
+
+    def test_a_cell_that_is_being_typed_in_is_kept(self) -> None:
+        document, sheet, _ = self.held_run()
+        view = document.CurrentController
+        view.select(cell(sheet, "D9"))
+        dispatcher = self.office.service("frame.DispatchHelper")
+        for command, arguments in (("SetInputMode", ()), ("InsertSymbol", properties(Symbols="hi"))):
+            self.office.on_main_thread(
+                lambda: dispatcher.executeDispatch(view.Frame, f".uno:{command}", "", 0, arguments))
+        self.assertEqual(cell(sheet, "D9").String, "")
+        Path("go").touch()
+        self.assertIn("edited during the run", self.result())
+        self.assertEqual(cell(sheet, "D9").String, "hi")
 
     def test_any_change_of_the_document_counts_as_an_edit(self) -> None:
         changes: list[Callable[[Any], Any]] = [
@@ -357,7 +422,7 @@ class Mishaps(Scenario):
 
     def test_a_formula_in_a_variable_cell_is_kept(self) -> None:
         document, sheet = self.stored_plan(A1="=1+1")
-        self.assertRegex(self.solve(document), f"(?s){UNCHANGED}.*A1.*formula")
+        self.assertRegex(self.solve(document), f"(?s){UNCHANGED}.*A1.*formula.*put a number")
         self.assertEqual(cell(sheet, "A1").Formula, "=1+1")
 
     def test_an_answer_that_libreoffice_calculates_otherwise_is_taken_back(self) -> None:
@@ -372,6 +437,16 @@ class Mishaps(Scenario):
         self.assertIn(UNCHANGED, self.solve(document))
         self.assertEqual(answer(sheet), [1, ""])
         self.assertEqual(cell(sheet, "A2").Type.value, "EMPTY")
+
+    def test_a_factor_that_differs_is_found_though_its_variable_is_zero(self) -> None:
+        # Here A2 earns 10 and is the one to raise. In the .xlsx file it earns nothing.
+        document, sheet = self.new_plan(D1="abc", B1='=3*A1+A2*10*COUNTIF(D1;"a.c")')
+        document.RegularExpressions = True
+        self.define(document, "Solve", **{**PLAN_MODEL, "constraints": "B2 <= C2"})
+        self.assertIn("calculates Sheet1.B1 as 23.5, and cellsolve as 13.5", self.result())
+        self.assertEqual(answer(sheet), ["", ""])
+        self.office.on_main_thread(document.UndoManager.redo)
+        self.assertEqual(answer(sheet), [4.5, 0])
 
     def test_a_missing_or_broken_program_is_reported(self) -> None:
         document, sheet = self.stored_plan()

@@ -14,7 +14,7 @@ from com.sun.star.sheet.ReferenceFlags import (COLUMN_RELATIVE, ROW_RELATIVE, SH
 from com.sun.star.table import CellAddress
 
 from . import Refusal
-from .cells import UndoStep
+from .cells import undo_step
 from .export import real_sheets
 
 MAXIMUM, MINIMUM, TARGET = 1, 2, 3
@@ -174,14 +174,16 @@ class Model:
                 return float(area.Rows.Count * area.Columns.Count) if area else 0.5
         return 0
 
+    def separator(self) -> Any:
+        return self.parse("1;1")[1]
+
     def parse_cells(self, text: str) -> Tokens:
         """Joins several areas with the list separator, as `~` doesn't survive in an .xlsx file."""
-        separator = self.parse("1;1")[1]
         tokens: list[Any] = []
         for part in split(text, "[;,~]")[::2]:
             if not self.cell_count(part):
                 raise Refusal(f"“{part}” is no cell or range")
-            tokens += [separator, *self.parse(part)]
+            tokens += [self.separator(), *self.parse(part)]
         return tuple(tokens[1:])
 
     def parse_objective(self, text: str) -> Tokens:
@@ -201,7 +203,10 @@ class Model:
             left, relation, right = right, AT_MOST + AT_LEAST - relation, left
         if not self.cell_count(left):
             raise Refusal("one side must be a cell or a range; put the formula in a cell")
-        return self.parse(left), relation, self.parse(right)
+        limit, separator = self.parse(right), self.separator().OpCode
+        if any(token.OpCode == separator for token in limit) and not re.search("[({]", right):
+            raise Refusal(f"“{right}” is a list, and no number; check its decimal mark")
+        return self.parse(left), relation, limit
 
     def parse_constraint(self, line: str) -> list[tuple[Tokens, int, Tokens]]:
         cells, _, word = line.rpartition(" ")
@@ -247,7 +252,7 @@ class Model:
     def store(self, entries: Entries) -> None:
         """Excel's other settings are kept."""
         definitions = self.definitions(entries)
-        with UndoStep(self.document, "Edit cellsolve Model"):
+        with undo_step(self.document, "Edit cellsolve Model"):
             for name in self.names.ElementNames:
                 if re.fullmatch(r"solver_(opt|(lhs|rel|rhs)\d+)", name):
                     self.names.removeByName(name)

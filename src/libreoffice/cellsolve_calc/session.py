@@ -13,7 +13,7 @@ from com.sun.star.util import XModifyListener
 from . import Refusal
 from .cells import write_answer
 from .model import Model, choose_model, stored_models
-from .program import Run
+from .program import TRIALS, Run
 from .windows import Action, ModelWindow, ProgressWindow, ResultWindow, Window
 
 UNCHANGED = "No cell was changed."
@@ -137,14 +137,16 @@ class Session(unohelper.Base, XModifyListener):
 
     def solve(self) -> None:
         self.finish_typing()
-        self.document.calculate()
+        # LibreOffice can miss an edit that reaches a cell through an array formula of an .xlsx file.
+        self.document.calculateAll()
         model = self.model()
         checked = model.checked_areas()
         run = Run(self.context, self.document)
-        options = [f"--sheet={name}" for name, sheet in run.sheets.items()
-                   if sheet.Name == self.sheet_name]
-        options += [f"--time-limit={model.seconds()}", *(f"--get={name}" for name in checked)]
-        run.start(options, lambda: self.later(lambda: self.deliver(run, checked)))
+        sheet = next(name for name, each in run.sheets.items() if each.Name == self.sheet_name)
+        # A circular reference may not converge at a probe, and Track Changes would list it.
+        probes = not self.document.IsIterationEnabled and not self.document.RecordChanges
+        run.start(sheet, model.seconds(), list(checked), probes,
+                  lambda: self.later(lambda: self.deliver(run, checked)))
         self.run, self.edited = run, False
         window = ProgressWindow(self.context, self.sheet_name, model.seconds())
 
@@ -159,18 +161,23 @@ class Session(unohelper.Base, XModifyListener):
         if run is not self.run:
             return
         self.run = None
+        self.finish_typing()  # or writing the answer would discard it
         if self.edited:
             raise Refusal("The document was edited during the run, so the answer may not fit it. "
                           "Solve again.")
-        result = run.result()
-        text = "\n\n".join([result["summary"].rstrip(), *result.get("notes", [])])
-        if not result["variables"] or "message" in result:
+        if run.failure:
+            raise run.failure
+        text = run.text()
+        if not run.has_answer():
             self.report(f"There is no answer. {UNCHANGED}", text)
             return
         try:
-            write_answer(self.document, run.sheets, result, checked)
+            write_answer(self.document, run, checked)
         except Refusal as refusal:
             raise Refusal(f"{refusal}\n\n{text}") from None
+        if run.over_trials():
+            text = (f"The model uses random numbers, so it was solved for the mean of {TRIALS} "
+                    f"draws. The cells show one other draw.\n\n{text}")
         self.report("The answer is in the variable cells. Edit ▸ Undo takes it back.", text)
 
 

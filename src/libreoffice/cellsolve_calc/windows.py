@@ -4,7 +4,7 @@ from __future__ import annotations
 from typing import Any, Callable
 
 import unohelper
-from com.sun.star.awt import FontDescriptor, XActionListener, XTopWindowListener
+from com.sun.star.awt import FontDescriptor, XActionListener, XItemListener, XTopWindowListener
 from com.sun.star.awt.FontWeight import BOLD
 from com.sun.star.awt.PosSize import POS
 
@@ -115,7 +115,7 @@ class ResultWindow(Window):
                  FontDescriptor=FontDescriptor(Name="Liberation Mono;DejaVu Sans Mono", Height=9))
 
 
-class ModelWindow(Window):
+class ModelWindow(Window, XItemListener):
     default_button = "Solve"
 
     def __init__(self, context: Any, sheet: str, entries: Entries) -> None:
@@ -130,7 +130,9 @@ class ModelWindow(Window):
                                      Label=label, State=int(goal == entries.goal))
                       for i, (goal, label) in enumerate(goals.items())}
         self.target = self.add("Edit", "target", (left + 150, 23, field - 150, FIELD),
-                               Text=entries.target)
+                               Text=entries.target, Enabled=entries.goal == TARGET)
+        for label in goals.values():
+            self.dialog.getControl(label).addItemListener(self)
         self.add_label("Variable cells", MARGIN, 42, 60)
         self.variables = self.add("Edit", "variables", (left, 40, field, FIELD),
                                   Text=entries.variables, HelpText="Such as B2:B9; D2")
@@ -149,6 +151,9 @@ class ModelWindow(Window):
         self.remark = self.add_label("", MARGIN, 186, width, lines=2)
         self.remark.FontWeight = BOLD
         self.first_seconds = entries.seconds
+
+    def itemStateChanged(self, event: Any) -> None:
+        self.target.Enabled = bool(self.goals[TARGET].State)
 
     def entries(self) -> Entries:
         goal = next((goal for goal, button in self.goals.items() if button.State), MAXIMUM)
