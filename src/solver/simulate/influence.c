@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CLASSES = 100, TRIALS_IN_A_CLASS = 50, MOST_KEPT = 20, MOST_WORK = 1 << 29 };
+enum { MOST_CLASSES = 100, MOST_KEPT = 20, MOST_WORK = 1 << 29 };
 enum { TAIL_CLASSES = 9, DIGITS = 3, DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
 enum { TRIAL_BITS = 64 - DIGITS * DIGIT_BITS };
 G_STATIC_ASSERT(2 * LARGEST_SAMPLE <= UINT16_MAX);
@@ -171,7 +171,7 @@ typedef struct ClassTotals {
 } ClassTotals;
 
 static ClassTotals classify(const double *scores, SampleRanks ranks, size_t sample) {
-    ClassTotals classes = {.even = CLAMP(sample / TRIALS_IN_A_CLASS, 2, MOST_CLASSES)};
+    ClassTotals classes = {.even = CLAMP((size_t)sqrt((double)sample), 2, MOST_CLASSES)};
     const double scale = (double)classes.even / (2.0 * MAX(ranks.count, 1));
     const uint32_t tail = ranks.count / MOST_CLASSES;
     for (size_t trial = 0; trial < sample; trial++) {

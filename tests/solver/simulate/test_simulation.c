@@ -183,6 +183,15 @@ TEST_EACH(an_influence_in_the_tail_comes_first, G_N_ELEMENTS(TAILED)) {
     book_free(book);
 }
 
+TEST(a_sole_influence_has_nearly_all_the_variance_in_few_trials) {
+    Book *book = book_of((const char *[]){"A1", "=5+B1", "B1", "=RAND()", NULL});
+    g_autoptr(Simulation) simulation = run(book, "A1", 1, 100, false);
+    simulation_sum_up(simulation);
+    const GArray *found = simulation_cell(simulation, 0)->influences;
+    ck_assert_double_gt(g_array_index(found, Influence, 0).share, 0.97);
+    book_free(book);
+}
+
 TEST(values_that_differ_in_their_last_digits_are_ranked) {
     Book *book = book_of(
         (const char *[]){"A1", "=MAX(B1-1E9,-1)", "B1", "=IF(RAND()<0.01,-1,1E9+RAND())", NULL});
