@@ -1,5 +1,6 @@
 #include "optim/linalg/sparse_ldl.h"
 
+#include "base/system/memory.h"
 #include "optim/linalg/extended.h"
 
 #include <math.h>
@@ -9,10 +10,12 @@
 
 /* Stands for infinity: large enough to silence a row, small enough to multiply. */
 static const double HELD = 1e140;
+static const char WHAT[] = "the factors of a matrix";
 
 typedef SuiteSparse_long Index;
 
 struct SparseLdl {
+    Arena *arena;
     Index order;
     Index *starts, *indices; /* the upper triangle, permuted; each column ends on the diagonal */
     double *values;
@@ -74,9 +77,6 @@ static void analyse(SparseLdl *ldl, Arena *arena) {
     ldl->pattern = take_indices(arena, order);
     ldl_l_symbolic(ldl->order, ldl->starts, ldl->indices, ldl->factor_starts, ldl->parents,
                    ldl->lengths, ldl->flags, NULL, NULL);
-    /* Not cleared, so that a factor that is found too costly to compute takes no memory. */
-    ldl->factor_indices = ARENA_NEW(arena, Index, ldl->factor_starts[order]);
-    ldl->factor_values = ARENA_NEW(arena, double, ldl->factor_starts[order]);
     ldl->pivots = arena_vector(arena, order);
     ldl->work = arena_vector(arena, order);
 }
@@ -84,6 +84,7 @@ static void analyse(SparseLdl *ldl, Arena *arena) {
 SparseLdl *sparse_ldl_new(Triplets *entries, size_t order, Arena *arena) {
     SparseLdl *ldl = arena_zeros(arena, 1, sizeof *ldl);
     g_autoptr(Sparse) matrix = sparse_from_triplets(entries, order, order);
+    ldl->arena = arena;
     ldl->order = (Index)order;
     ldl->permutation = take_indices(arena, order);
     choose_order(matrix, ldl->permutation);
@@ -107,6 +108,9 @@ double sparse_ldl_operations(const SparseLdl *ldl) {
 }
 
 void sparse_ldl_extend(SparseLdl *ldl, Arena *arena) {
+    if (!memory_need((size_t)ldl->factor_starts[ldl->order] * sizeof(Extended), WHAT)) {
+        return;
+    }
     ldl->fine_values = arena_zeros(arena, (size_t)ldl->factor_starts[ldl->order], sizeof(Extended));
     ldl->fine_pivots = arena_zeros(arena, (size_t)ldl->order, sizeof(Extended));
     ldl->fine_work = arena_zeros(arena, (size_t)ldl->order, sizeof(Extended));
@@ -176,7 +180,20 @@ static bool factor_plain(SparseLdl *ldl) {
                          NULL) == ldl->order;
 }
 
+/* Only now, so that a factor that is found too costly to compute takes no memory. */
+static bool make_room(SparseLdl *ldl) {
+    const size_t count = (size_t)ldl->factor_starts[ldl->order];
+    if (!ldl->factor_values && memory_need(count * (sizeof(Index) + sizeof(double)), WHAT)) {
+        ldl->factor_indices = ARENA_NEW(ldl->arena, Index, count);
+        ldl->factor_values = ARENA_NEW(ldl->arena, double, count);
+    }
+    return ldl->factor_values != NULL;
+}
+
 bool sparse_ldl_factor(SparseLdl *ldl, const double *diagonal) {
+    if (!make_room(ldl)) {
+        return false;
+    }
     for (Index k = 0; k < ldl->order; k++) {
         ldl->values[ldl->starts[k + 1] - 1] = CLAMP(diagonal[ldl->permutation[k]], -HELD, HELD);
     }
@@ -215,6 +232,9 @@ static void solve_plain(SparseLdl *ldl) {
 }
 
 void sparse_ldl_solve(SparseLdl *ldl, double *x) {
+    if (memory_is_short()) {
+        return;
+    }
     ldl_l_perm(ldl->order, ldl->work, x, ldl->permutation);
     if (ldl->fine_values) {
         solve_extended(ldl);
