@@ -1,5 +1,6 @@
 #include "functions/call.h"
 
+#include "base/system/memory.h"
 #include "base/value/coerce.h"
 #include "functions/grid.h"
 #include "functions/lambda_arrays.h"
@@ -174,7 +175,7 @@ static Value call_lifted(const Call *call) {
     Array *results = grid_broadcast(arena, lift.grids, lift.count);
     Value whole = value_array(results);
     for (int32_t row = 0; results && row < results->stored_rows; row++) {
-        for (int32_t column = 0; column < results->columns; column++) {
+        for (int32_t column = 0; column < results->columns && !memory_is_short(); column++) {
             const Value result = call_element(&lift, row, column);
             whole.kind = result.kind == VALUE_REFERENCE ? VALUE_REFERENCES : whole.kind;
             array_put(results, row, column, result);

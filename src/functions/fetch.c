@@ -61,6 +61,9 @@ static Value fetch_area(Host *host, Area area) {
 
 static Value fetch_each(Host *host, const Array *references) {
     Array *array = array_new(host->arena, references->stored_rows, references->columns);
+    if (!array) {
+        return value_error(ERROR_NUM);
+    }
     array->rows = references->rows;
     for (size_t i = 0; i < array_stored_size(array); i++) {
         array->cells[i] = first_of_reference(host, references->cells[i]);

@@ -3,6 +3,7 @@
 #define CELLSOLVE_FUNCTIONS_LINES_H
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "functions/grid.h"
 
 typedef struct Lines {
@@ -19,9 +20,11 @@ static inline Value lines_at(const Lines *lines, int32_t line, int32_t field) {
     return lines->across ? grid_at(&lines->grid, field, line) : grid_at(&lines->grid, line, field);
 }
 
-/* Whether they hold more than an array may, and so are too many to read in full. */
+/* Whether they hold more than an array may, or there isn't memory to sort them. */
 static inline bool lines_too_many(const Lines *lines) {
-    return (int64_t)lines->grid.used_rows * lines->grid.columns > LIMIT_ARRAY_CELLS;
+    enum { BYTES_PER_LINE = 56 };
+    return (int64_t)lines->grid.used_rows * lines->grid.columns > LIMIT_ARRAY_CELLS ||
+           !memory_need_scratch((size_t)lines->distinct * BYTES_PER_LINE);
 }
 
 /* An array of `total` lines: the `listed` ones, and then the last of those again and again, which

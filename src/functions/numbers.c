@@ -1,6 +1,7 @@
 #include "functions/numbers.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "base/value/coerce.h"
 #include "graph/choice.h"
 
@@ -42,6 +43,9 @@ bool reading_passes(const Host *host, Address at, unsigned reading) {
            (reading & READ_PAST_FILTERED_ROWS && traits & TRAIT_FILTERED_ROW);
 }
 
+/* With the copy that a function may sort or work on. */
+enum { BYTES_PER_NUMBER = 2 * sizeof(Term) };
+
 typedef struct Gatherer {
     Host *host;
     unsigned reading;
@@ -52,12 +56,14 @@ typedef struct Gatherer {
 static bool make_room(Gatherer *gatherer, size_t more) {
     Numbers *numbers = &gatherer->numbers;
     size_t needed = numbers->count + more;
-    if (needed > LIMIT_ARRAY_CELLS) {
+    const size_t capacity = MAX(needed, MAX(2 * gatherer->capacity, FIRST_CAPACITY));
+    if (needed > LIMIT_ARRAY_CELLS ||
+        (needed > gatherer->capacity && !memory_need_scratch(capacity * BYTES_PER_NUMBER))) {
         numbers->error = ERROR_NUM;
         return false;
     }
     if (needed > gatherer->capacity) {
-        gatherer->capacity = MAX(needed, MAX(2 * gatherer->capacity, FIRST_CAPACITY));
+        gatherer->capacity = capacity;
         Term *terms = ARENA_NEW(gatherer->host->arena, Term, gatherer->capacity);
         if (numbers->count > 0) {
             memcpy(terms, numbers->terms, numbers->count * sizeof(Term));
@@ -201,7 +207,10 @@ static ErrorCode pairing_error(const Value arguments[2], const Grid grids[2]) {
     if (grid_size(&grids[0]) != grid_size(&grids[1])) {
         return ERROR_NA;
     }
-    return paired_extent(&grids[0], &grids[1]) > LIMIT_ARRAY_CELLS ? ERROR_NUM : 0;
+    const size_t extent = (size_t)paired_extent(&grids[0], &grids[1]);
+    return extent > LIMIT_ARRAY_CELLS || !memory_need_scratch(2 * extent * BYTES_PER_NUMBER)
+               ? ERROR_NUM
+               : 0;
 }
 
 static void skip_item(Graph *graph, Numbers *numbers, Value item) {

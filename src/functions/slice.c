@@ -14,6 +14,9 @@ Shape shape_of(Value value) {
 static Value slice_array(Arena *arena, const Array *array, int32_t top, int32_t left, Shape shape) {
     const int32_t stored_rows = CLAMP(array->stored_rows - top, 1, shape.rows);
     Array *part = array_new(arena, stored_rows, shape.columns);
+    if (!part) {
+        return value_error(ERROR_NUM);
+    }
     for (int32_t row = 0; row < stored_rows; row++) {
         for (int32_t column = 0; column < shape.columns; column++) {
             array_put(part, row, column, array_at(array, top + row, left + column));

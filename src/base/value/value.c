@@ -1,6 +1,7 @@
 #include "base/value/value.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 
 #include <string.h>
 
@@ -19,6 +20,9 @@ Array *array_new(Arena *arena, int64_t rows, int64_t columns) {
         return NULL;
     }
     const size_t size = (size_t)(rows * columns) * sizeof(Value);
+    if (!memory_need_scratch(size)) {
+        return NULL;
+    }
     Array *array = arena_take(arena, sizeof *array + size);
     array->rows = array->stored_rows = (int32_t)rows;
     array->columns = (int32_t)columns;

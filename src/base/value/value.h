@@ -141,7 +141,7 @@ static inline void array_put(Array *array, int32_t row, int32_t column, Value va
     array->cells[(size_t)row * (size_t)array->columns + (size_t)column] = value;
 }
 
-/* All blank. NULL if it would be empty or past LIMIT_ARRAY_CELLS. */
+/* All blank. NULL if it would be empty or past LIMIT_ARRAY_CELLS, or if memory runs short. */
 Array *array_new(Arena *arena, int64_t rows, int64_t columns);
 /* For the caller to fill in the areas. */
 Reference *reference_new(Arena *arena, int32_t count);

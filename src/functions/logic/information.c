@@ -69,6 +69,9 @@ static Value keep_kind(const Call *call) {
     }
     const Array *array = call->arguments[0].array;
     Array *kept = array_new(call_arena(call), array->stored_rows, array->columns);
+    if (!kept) {
+        return value_error(ERROR_NUM);
+    }
     for (int32_t i = 0; i < array->stored_rows * array->columns; i++) {
         kept->cells[i] = keep(array->cells[i]);
     }

@@ -1,5 +1,6 @@
 /* Functions that cut, stack, fold and fill arrays. */
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "functions/grid.h"
 #include "functions/lambda_arrays.h"
 #include "functions/numbers.h"
@@ -129,7 +130,9 @@ static bool list_items(const Grid *grid, int32_t skip, bool by_column, GArray *i
         tail_skipped = tail_skipped && is_skipped(grid_at(grid, grid->rows - 1, column), skip);
     }
     const int32_t rows = tail_skipped ? grid->used_rows : grid->rows;
-    if ((int64_t)rows * grid->columns > LIMIT_ARRAY_CELLS - items->len) {
+    if ((int64_t)rows * grid->columns > LIMIT_ARRAY_CELLS - items->len ||
+        !memory_need_scratch(2 * (items->len + (size_t)rows * (size_t)grid->columns) *
+                             sizeof(Value))) {
         return false;
     }
     for (int32_t i = 0; i < rows * grid->columns; i++) {

@@ -39,6 +39,9 @@ static SortKey sort_key(Arena *arena, const PivotAxis *axis, const AxisOrder *or
         return (SortKey){&axis->keys, field, direction};
     }
     Array *summaries = array_new(arena, axis->keys.count, 1);
+    if (!summaries) { /* memory is short, so any order will do */
+        return (SortKey){&axis->keys, 0, direction};
+    }
     for (Ranks group = {0, 0}; group.end < axis->count;) {
         group = group_from(axis, group.end, depth);
         const Value summary = order->summary(axis, group, field - axis->keys.width, order->data);

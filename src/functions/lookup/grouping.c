@@ -63,7 +63,7 @@ static Value gather(const Pivot *pivot, const PivotAxis *axis, Ranks ranks, cons
     }
     qsort(records, (size_t)count, sizeof *records, compare_records);
     Array *values = array_new(call_arena(pivot->call), count, 1);
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; values && i < count; i++) {
         values->cells[i] = lines_at(&pivot->values, records[i], column);
     }
     return values ? value_array(values) : value_blank();

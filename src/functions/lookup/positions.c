@@ -1,6 +1,7 @@
 #include "functions/lookup/positions.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "formula/formula.h"
 #include "functions/grid.h"
 #include "functions/rules.h"
@@ -86,7 +87,8 @@ static void leave_out_zero(const Call *call, GraphNode position, bool across) {
 /* With no rows if the cells aren't all constant numbers. */
 static GraphTable read_table(Host *host, Value cells) {
     const Grid grid = grid_of_all(host, cells);
-    if (grid.used_rows < grid.rows || grid_size(&grid) > LIMIT_ARRAY_CELLS) {
+    if (grid.used_rows < grid.rows || grid_size(&grid) > LIMIT_ARRAY_CELLS ||
+        !memory_need_scratch((size_t)grid_size(&grid) * 3 * sizeof(double))) {
         return (GraphTable){0};
     }
     g_autofree double *numbers = g_new(double, (size_t)grid_size(&grid));

@@ -154,7 +154,7 @@ static Value coordinates(const Call *call) {
         return value_number(first);
     }
     Array *numbers = array_new(call_arena(call), across ? 1 : count, across ? count : 1);
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; numbers && i < count; i++) {
         numbers->cells[i] = value_number(first + i);
     }
     return value_array(numbers);

@@ -1,3 +1,4 @@
+#include "base/system/memory.h"
 #include "functions/arithmetic.h"
 #include "functions/call.h"
 #include "sheet/eval/evaluator.h"
@@ -31,7 +32,9 @@ static Value within_memory(Evaluator *evaluator, Value value) {
         return evaluator_give_up(evaluator, PROBLEM_LIMIT, "needs more than 4 GB for its arrays",
                                  "");
     }
-    return value;
+    return memory_is_short()
+               ? evaluator_give_up(evaluator, PROBLEM_LIMIT, "needs more memory than is left", "")
+               : value;
 }
 
 static Value operate_deferring(Evaluator *evaluator, Operator operation, Value left, Value right) {

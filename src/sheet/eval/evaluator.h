@@ -38,6 +38,7 @@ typedef struct Workspace {
     Arena kept_arena;
     uint64_t kept_at;
     QueryStore *queries; /* NULL until it is needed */
+    unsigned shortages;  /* memory_shortages, when all those were last known to be sound */
 } Workspace;
 
 /* What a formula guessed while it was evaluated to be compared with its stored result. */

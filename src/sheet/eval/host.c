@@ -1,4 +1,5 @@
 /* The evaluator's view of the book, which it lends to functions. */
+#include "base/system/memory.h"
 #include "base/text/date.h"
 #include "functions/call.h"
 #include "graph/graph.h"
@@ -314,6 +315,11 @@ static const HostMethods METHODS = {
 void evaluator_start(Evaluator *evaluator, Book *book, Area caller, bool array_formula,
                      Workspace *workspace) {
     const Conventions conventions = book->settings.conventions;
+    if (G_UNLIKELY(workspace->shortages != memory_shortages())) {
+        workspace->shortages = memory_shortages();
+        reuse_forget(workspace);
+        g_hash_table_remove_all(workspace->memos);
+    }
     if (workspace->kept) {
         reuse_check(workspace, dependencies_of(book)->clock);
     }

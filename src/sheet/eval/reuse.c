@@ -1,5 +1,6 @@
 /* Keeps the value of a part such as $A$1:$A$999&$B$1:$B$999 for the next rows of a filled formula.
  */
+#include "base/system/memory.h"
 #include "base/text/region.h"
 #include "sheet/eval/evaluator.h"
 
@@ -51,6 +52,15 @@ void reuse_check(Workspace *workspace, uint64_t clock) {
     }
 }
 
+static bool has_room_for(Value value) {
+    size_t size = 0;
+    for (size_t i = 0; value.kind == VALUE_ARRAY && i < array_stored_size(value.array); i++) {
+        const Value cell = value.array->cells[i];
+        size += sizeof cell + (cell.kind == VALUE_TEXT ? sizeof(Text) + cell.text->length : 0);
+    }
+    return memory_claim(size);
+}
+
 Value evaluate_reusing(Evaluator *evaluator, const Node *node, bool array_mode,
                        Value (*evaluate_anew)(Evaluator *, const Node *, bool)) {
     Workspace *workspace = evaluator->workspace;
@@ -88,7 +98,8 @@ Value evaluate_reusing(Evaluator *evaluator, const Node *node, bool array_mode,
     if (!kept) {
         g_hash_table_add(workspace->kept, arena_copy(&workspace->kept_arena, &key, sizeof key));
     } else if (plain && !host->waiting && !host->intersected && !workspace->dynamic_areas->len &&
-               !early_readers->len && workspace->kept_arena.held <= MOST_KEPT_BYTES) {
+               !early_readers->len && workspace->kept_arena.held <= MOST_KEPT_BYTES &&
+               has_room_for(value)) {
         kept->value = value_copy(&workspace->kept_arena, value);
         kept->known = true;
         kept->aspects = aspects;

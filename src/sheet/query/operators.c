@@ -1,6 +1,7 @@
 #include "sheet/query/operators.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "base/value/coerce.h"
 #include "functions/arithmetic.h"
 #include "functions/grid.h"
@@ -38,6 +39,9 @@ static Value arithmetic(Host *host, Operator operation, Value left, Value right)
 }
 
 static Value join(Host *host, Value left, Value right) {
+    if (memory_is_short()) {
+        return value_blank();
+    }
     const Text *first = coerce_text_in(left, host->arena, host->conventions).text;
     const Text *second = coerce_text_in(right, host->arena, host->conventions).text;
     Text *joined = text_reserve(host->arena, (size_t)first->length + second->length);

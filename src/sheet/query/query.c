@@ -11,7 +11,7 @@ static Value array_of(const QueryContext *context, ArrayQuery query);
 
 static Value numbering_array(Host *host, ArrayQuery query) {
     Array *array = node_new_array(host->arena, query.node, query.length);
-    for (int32_t line = 0; line < query.length; line++) {
+    for (int32_t line = 0; array && line < query.length; line++) {
         array->cells[line] = node_element(host, query.node, line, 0);
     }
     return value_array(array);

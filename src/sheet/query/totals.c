@@ -1,6 +1,7 @@
 /* The function itself is called, on arrays that lack most of the lines that can't matter to it. The
  * rest keep their order, and some of the background stays at both ends, so it rounds, picks among
  * equals and meets errors just as it would in the whole. */
+#include "base/system/memory.h"
 #include "functions/call.h"
 #include "sheet/query/consumers.h"
 
@@ -257,6 +258,9 @@ static Array *array_of_lines(const Total *total, const QueryNode *node, Shown sh
                              int32_t leading) {
     Host *host = total->context->host;
     Array *array = node_new_array(host->arena, node, leading + shown.lines.count);
+    if (!array) {
+        return NULL;
+    }
     Value *next = array->cells + leading;
     for (int32_t i = 0; i < shown.lines.count; i++) {
         for (int32_t field = 0; field < node->action.width; field++) {
@@ -432,13 +436,14 @@ static void shorten(Total *total, ArrayQuery query, const ArrayQuery *arguments,
     }
     for (int32_t i = 0; i < count; i++) {
         Array *array = array_of_lines(total, arguments[i].node, shown, folds);
-        if (folds) {
+        if (array && folds) {
             array->cells[0] = i == 0 ? first : value_number(1);
         }
         shortened[i] = value_array(array);
     }
     /* Which of several zeros comes k-th depends on them all. */
-    if (!folds && total->kind == TOTAL_KTH && set_holds_number(plans.best.background, 0)) {
+    if (!folds && !memory_is_short() && total->kind == TOTAL_KTH &&
+        set_holds_number(plans.best.background, 0)) {
         total->zero_unsure = signbit(plans.best.background.low) || holds_zero(*shortened, true);
     }
     total->shortened = true;

@@ -1,7 +1,9 @@
 #include "sheet/recalc/batch.h"
 
+#include "base/system/memory.h"
 #include "base/system/parallel.h"
 #include "sheet/eval/vector_eval.h"
+#include "sheet/recalc/stopping.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -35,7 +37,8 @@ static Slot slot_at(const Batch *batch, int32_t index) {
 static CellOutcome calculate_one(const Batch *batch, int32_t index, double vector_result,
                                  Workspace *workspace) {
     const Slot slot = slot_at(batch, index);
-    if (slot.note->state != STATE_STALE || (slot.note->flags & (NOTE_PROBLEM | NOTE_DYNAMIC))) {
+    if (slot.note->state != STATE_STALE || (slot.note->flags & (NOTE_PROBLEM | NOTE_DYNAMIC)) ||
+        memory_is_short()) {
         return LEFT_STALE;
     }
     if (isfinite(vector_result)) {
@@ -45,7 +48,9 @@ static CellOutcome calculate_one(const Batch *batch, int32_t index, double vecto
     const Address at = {batch->first.sheet, batch->first.row + index, batch->first.column};
     Value result;
     const bool done = cell_try(batch->book, at, batch->formula, workspace, &result);
-    const CellOutcome outcome = !done ? LEFT_STALE : slot_store(slot, result) ? CHANGED : UNCHANGED;
+    const CellOutcome outcome = cell_ran_short(batch->book, at) || !done ? LEFT_STALE
+                                : slot_store(slot, result)               ? CHANGED
+                                                                         : UNCHANGED;
     arena_recycle(&workspace->arena);
     return outcome;
 }
@@ -101,7 +106,7 @@ void batch_calculate(Book *book, Area cells) {
                    .outcomes = outcomes};
     size_t workers = 1;
 
-    while (batch.first.row <= cells.bottom && !scheduler_of(book)->stopped) {
+    while (batch.first.row <= cells.bottom && !scheduler_stopped(book)) {
         const int64_t began = g_get_monotonic_time();
         batch.count = MIN(batch.count, cells.bottom + 1 - batch.first.row);
         if (calculate_batch(&batch, workers) == 0) {

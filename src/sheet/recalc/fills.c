@@ -3,6 +3,7 @@
 #include "base/system/lower_bound.h"
 #include "sheet/dependencies/precedents.h"
 #include "sheet/recalc/batch.h"
+#include "sheet/recalc/stopping.h"
 
 enum { SHORTEST_FILL = 32, DEEPEST = 64, MOST_INTERLEAVED_COLUMNS = 256 };
 
@@ -90,8 +91,7 @@ static void settle_by_rows(const Order *order, Area cells) {
             rows = area_span(rows, other);
         }
     }
-    for (int32_t row = cells.top; row <= cells.bottom && !scheduler_of(order->book)->stopped;
-         row++) {
+    for (int32_t row = cells.top; row <= cells.bottom && !scheduler_stopped(order->book); row++) {
         scheduler_settle(order->book, (Area){rows.sheet, row, rows.left, row, rows.right});
     }
 }
@@ -134,7 +134,7 @@ static void calculate_fill(Order *order, Area cells) {
 }
 
 static void visit(Order *order, Fill *fill) {
-    if (fill->visit != UNVISITED || order->depth == DEEPEST || scheduler_of(order->book)->stopped) {
+    if (fill->visit != UNVISITED || order->depth == DEEPEST || scheduler_stopped(order->book)) {
         return;
     }
     fill->visit = VISITING;

@@ -2,6 +2,7 @@
 
 #include "sheet/dependencies/circular_groups.h"
 #include "sheet/recalc/scheduler.h"
+#include "sheet/recalc/stopping.h"
 
 #include <math.h>
 
@@ -127,7 +128,7 @@ void iteration_end_turn(Book *book, Iteration *iteration) {
     const bool goes_on = scheduler->iterates_fully
                              ? can_improve(book, iteration, close)
                              : !close && iteration->turns < book->settings.iterate_count;
-    if (goes_on || scheduler->stopped) {
+    if (goes_on || scheduler_stopped(book)) {
         areas_make_stale(book, early_readers);
     } else if (!close && scheduler->iterates_fully) {
         scheduler->diverged = true;

@@ -1,6 +1,8 @@
 #include "sheet/recalc/scheduler.h"
 
+#include "base/system/memory.h"
 #include "base/text/date.h"
+#include "sheet/recalc/stopping.h"
 #include "sheet/recalc/watched_spills.h"
 
 #include <math.h>
@@ -43,11 +45,17 @@ static void pop(Scheduler *scheduler) {
     scheduler->frames->len--;
 }
 
+static void push(Scheduler *scheduler, Frame frame) {
+    g_array_append_val(scheduler->frames, frame);
+    memory_need_growth(scheduler->frames->len, sizeof frame + sizeof(Address),
+                       "a chain of formulas");
+}
+
 static void push_area(Book *book, Area area, bool is_optional) {
     area = area_overlap(area, book_extent(book, area.sheet));
     const Frame frame = {
         .area = area, .row = area.top, .is_optional = is_optional, .first_column = area.left};
-    g_array_append_val(scheduler_of(book)->frames, frame);
+    push(scheduler_of(book), frame);
 }
 
 static void push_areas(Book *book, const GArray *areas, bool optional) {
@@ -85,8 +93,10 @@ void scheduler_count(Book *book, uint64_t evaluations) {
         before % EVALUATIONS_BETWEEN_TIMINGS + evaluations >= EVALUATIONS_BETWEEN_TIMINGS &&
         (before % EVALUATIONS_BETWEEN_REPORTS + evaluations >= EVALUATIONS_BETWEEN_REPORTS ||
          is_slow(scheduler))) {
+        /* A shortage of memory ends with its watch, and must leave no mark here. */
         scheduler->stopped =
-            !monitor_report(scheduler->monitor, (Progress){"calculating", NAN, NAN, NAN});
+            !monitor_report(scheduler->monitor, (Progress){"calculating", NAN, NAN, NAN}) &&
+            !memory_is_short();
     }
 }
 
@@ -94,7 +104,8 @@ void scheduler_count(Book *book, uint64_t evaluations) {
 static bool attempt(Book *book, Address at, Slot slot) {
     scheduler_count(book, 1);
     const bool is_block = slot.note->flags & CELL_BLOCK;
-    if (!cell_calculate(book, at, slot)) {
+    const bool done = cell_calculate(book, at, slot);
+    if (cell_ran_short(book, at) || !done) {
         return false;
     }
     set_state(book, at, is_block ? book_slot(book, at) : slot, STATE_SETTLED);
@@ -106,7 +117,7 @@ static void begin_cell(Book *book, Address at, Slot slot) {
     if (!attempt(book, at, slot)) {
         const Frame frame = {area_of_cell(at), at.row, scheduler_of(book)->circular->len,
                              .is_cell = true};
-        g_array_append_val(scheduler_of(book)->frames, frame);
+        push(scheduler_of(book), frame);
         push_wanted(book);
     }
 }
@@ -137,6 +148,9 @@ static void close_cycle(Book *book, guint first) {
     Scheduler *scheduler = scheduler_of(book);
     scheduler->cycle_count++;
     for (guint i = first; i < scheduler->circular->len; i++) {
+        if (memory_is_short()) {
+            return; /* they are all made stale again */
+        }
         const Address at = g_array_index(scheduler->circular, Address, i);
         set_state(book, at, book_slot(book, at), STATE_SETTLED);
         book_note_problem(book, (Problem){at, PROBLEM_CYCLE, "is part of a circular reference",
@@ -237,7 +251,7 @@ static void abandon(Book *book, guint base) {
     for (; scheduler->frames->len > base; pop(scheduler)) {
         const Address at = area_corner(top_frame(scheduler)->area);
         if (top_frame(scheduler)->is_cell) {
-            g_array_append_val(scheduler->circular, at);
+            set_state(book, at, book_slot(book, at), STATE_STALE);
         }
     }
     for (guint i = 0; i < scheduler->circular->len; i++) {
@@ -252,14 +266,14 @@ void scheduler_settle(Book *book, Area area) {
     const guint base = scheduler->frames->len;
     dependencies_of(book)->any_settled = true;
     push_area(book, area, false);
-    while (scheduler->frames->len > base && !scheduler->stopped) {
+    while (scheduler->frames->len > base && !scheduler_stopped(book)) {
         if (top_frame(scheduler)->is_cell) {
             resume_cell(book);
         } else {
             advance_area(book);
         }
     }
-    if (scheduler->stopped) {
+    if (scheduler_stopped(book)) {
         abandon(book, base);
     }
 }
