@@ -38,8 +38,14 @@ void cellsolve_book_watch(CellsolveBook *book, CellsolveProgress progress, void 
 }
 
 bool cellsolve_calculate(CellsolveBook *book, CellsolveError **error) {
+    if (book->outdated) {
+        return true;
+    }
     Monitor monitor = monitor_of(&book->watch);
-    return book->outdated || book_calculate_or_fail(cells_of(book), &monitor, as_gerror(error));
+    MemoryWatch watch;
+    memory_watch_start(&watch);
+    const bool finished = book_calculate_or_fail(cells_of(book), &monitor, as_gerror(error));
+    return memory_watch_end(&watch, as_gerror(error)) && finished;
 }
 
 /* For a calculated book. The handle owns the result. */

@@ -1,5 +1,6 @@
 #include "jobs/job.h"
 
+#include "base/system/memory.h"
 #include "jobs/load.h"
 #include "learn/saved_rows.h"
 #include "sheet/recalc/enter.h"
@@ -139,7 +140,7 @@ static bool apply_edits(const JobSpec *job, JobCall *call, Options *options, Rep
            (!job->uses_model || saved_rows_check(book, error));
 }
 
-Report *job_run(const JobSpec *job, JobCall call, GError **error) {
+static Report *check_and_run(const JobSpec *job, JobCall call, GError **error) {
     g_autoptr(Options) options = options_without(call.options, (const char *[]){NULL});
     call.options = options;
     if (call.workbook) {
@@ -162,4 +163,17 @@ Report *job_run(const JobSpec *job, JobCall call, GError **error) {
         book_report_region(document_book(call.document), report);
     }
     return report;
+}
+
+Report *job_run(const JobSpec *job, JobCall call, GError **error) {
+    MemoryWatch watch;
+    memory_watch_start(&watch);
+    g_autoptr(Report) report = check_and_run(job, call, error);
+    if (memory_watch_end(&watch, error)) {
+        return g_steal_pointer(&report);
+    }
+    if (call.workbook) {
+        g_clear_pointer(call.workbook, document_free);
+    }
+    return NULL;
 }

@@ -42,8 +42,8 @@ void matrix_put(Host *host, TermMatrix *matrix, size_t row, size_t column, Term 
 
 TermMatrix matrix_transpose(Host *host, const TermMatrix *matrix) {
     TermMatrix turned = matrix_new(host, matrix->columns, matrix->rows);
-    turned.error = matrix->error;
-    for (size_t row = 0; row < matrix->rows; row++) {
+    turned.error = matrix->error ? matrix->error : turned.error;
+    for (size_t row = 0; row < turned.columns; row++) {
         for (size_t column = 0; column < matrix->columns; column++) {
             matrix_put(host, &turned, column, row, matrix_term(matrix, row, column));
         }
@@ -218,6 +218,7 @@ static bool can_factor(Host *host) {
     if (blas_check(NULL)) {
         return true;
     }
+    memory_run_short("linear algebra");
     host->methods->decline(host, "more memory than there is");
     return false;
 }

@@ -1,4 +1,5 @@
 /* Least squares with several features: LINEST, LOGEST, TREND and GROWTH. */
+#include "base/system/memory.h"
 #include "functions/index/range_cache.h"
 #include "functions/math/matrix.h"
 #include "functions/registry.h"
@@ -79,6 +80,9 @@ static ErrorCode read_data(LinearModel *model, const Call *call) {
         return y.error ? y.error : x.error;
     }
     model->x = observations_of(model, x);
+    if (model->x.error) {
+        return model->x.error;
+    }
     model->y = as_column(y);
     Graph *graph = call->host->graph;
     /* Which columns the fit drops follows from their values. */
@@ -133,7 +137,7 @@ static ErrorCode record_fit(LinearModel *model) {
     if (!model->cause && model->fit.rank < model->fit.terms) {
         model->cause = matrix_cause(host, &model->x);
     }
-    return model->covariance.error;
+    return model->covariance.error ? model->covariance.error : model->residuals.error;
 }
 
 static LinearModel model_start(const Call *call, int32_t intercept_argument) {
@@ -147,8 +151,12 @@ static LinearModel fitted_model(const Call *call, LinearModel model) {
     model.error = read_data(&model, call);
     Regression regression = {model.x.rows, model.x.columns, model.x.values, model.y.values,
                              .intercept = model.intercept};
-    if (!model.error && !linear_fit(&regression, &model.fit, NULL)) {
+    g_autoptr(GError) error = NULL;
+    if (!model.error && !linear_fit(&regression, &model.fit, &error)) {
         model.error = ERROR_NUM;
+        if (g_error_matches(error, failure_domain(), FAILURE_MEMORY)) {
+            memory_run_short("the regression");
+        }
     }
     model.coefficients = (TermMatrix){model.fit.terms, 1, .values = model.fit.coefficients};
     if (!model.error && (model.x.nodes || model.y.nodes)) {
@@ -285,7 +293,7 @@ static TermMatrix predictions_of(const LinearModel *model, const Call *call) {
     for (size_t i = 0; i < fitted.rows; i++) {
         matrix_put(call->host, &fitted, i, 0, unlogged(model, matrix_term(&fitted, i, 0)));
     }
-    if (model->layout != IN_ROWS) {
+    if (model->layout != IN_ROWS && !fitted.error) {
         fitted.rows = model->layout == IN_COLUMNS ? 1 : given.rows;
         fitted.columns = given.columns;
     }

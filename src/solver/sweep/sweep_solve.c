@@ -1,6 +1,7 @@
 /* Runs the cases of a sweep. Each worker has its own copy of the book. */
 #include "solver/sweep/sweep_inputs.h"
 
+#include "base/system/memory.h"
 #include "base/system/parallel.h"
 #include "sheet/recalc/calculate.h"
 #include "solver/workers.h"
@@ -121,10 +122,14 @@ static void run_cases(SweepRun *run, Book **book, size_t first, size_t end) {
     /* Setting the variables back doesn't undo these, so each case then takes a fresh copy. */
     const bool needs_fresh_copy =
         book_settings(run->book).iterate || (sweep->model && sweep->model->overwrite_formulas);
-    for (size_t index = first; index < end && !run->workers.cancelled; index++) {
+    for (size_t index = first; index < end && !run->workers.cancelled && !memory_is_short();
+         index++) {
         g_autoptr(GError) error = NULL;
         *book = *book ? *book : book_copy(run->book);
         if (!run_case(run, *book, index, &error) && error->code != FAILURE_CANCELLED) {
+            if (error->code == FAILURE_MEMORY) {
+                memory_run_short("the sweep's cases");
+            }
             sweep->cases[index] =
                 (SweepCase){"error", keep_message(run, error->message), NAN, NULL};
         }
@@ -159,5 +164,6 @@ void sweep_solve(Sweep *sweep, const Document *document, Outdated *pivots, Monit
                     .pivots = pivots,
                     .workers = {.stage = "sweep", .total = sweep->count},
                     .texts = PTHREAD_MUTEX_INITIALIZER};
-    workers_run(&run.workers, MIN(parallel_threads(), sweep->count), work, &run, monitor);
+    const size_t count = workers_with_copies(MIN(parallel_threads(), sweep->count), run.book);
+    workers_run(&run.workers, count, work, &run, monitor);
 }
