@@ -106,6 +106,7 @@ CONDITIONS = {
                             lambda sales, k: min(amounts(sales), key=lambda amount: abs(amount - sales[k].amount / 2))),
     "running total in a region": Shape("=SUMPRODUCT((E$2:E@=E@)*D$2:D@)", so_far(where(lambda a, b: a.region == b.region, total))),
     "sum of a FILTER": Shape("{=SUM(_xlfn._xlws.FILTER(§D,§B=B@))}", where(same_customer, total)),
+    "greatest of a long FILTER": Shape("{=MAX(_xlfn._xlws.FILTER(§D,§C<=C@))}", where(lambda a, b: a.day <= b.day, lambda group: max(amounts(group)))),
     "TEXTJOIN IF": Shape('{=_xlfn.TEXTJOIN(",",TRUE,IF(§B=B@,§A,""))}', where(same_customer, lambda group: 11 * len(group) - 1)),
     "list of distinct values": Shape('{=IFERROR(INDEX(§B,MATCH(0,COUNTIF(G$1:G¶,§B),0)),"")}', distinct_customer),
 }

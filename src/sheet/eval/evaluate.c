@@ -172,7 +172,41 @@ static Value evaluate_choice(Evaluator *evaluator, const Node *node, Value *argu
     return result;
 }
 
+static inline Value call_evaluated(Evaluator *evaluator, const Call *call, bool whole) {
+    return whole && call_suits_queries(evaluator, call) ? call_deferring(evaluator, call)
+                                                        : evaluate_function(evaluator, call);
+}
+
+static inline bool is_total_of_filter(const Node *node) {
+    const Node *inner = node->count == 1 ? node->children[0] : NULL;
+    return inner && inner->kind == NODE_CALL && inner->count > 1 && !inner->repeats &&
+           inner->children[1]->parameter == PARAMETER_ARRAY &&
+           function_totals_filter(node->function, inner->function);
+}
+
+static Value evaluate_total_of_filter(Evaluator *evaluator, const Node *node, bool array_mode) {
+    Host *host = &evaluator->host;
+    const Node *inner = node->children[0];
+    Value *arguments = ARENA_NEW(host->arena, Value, inner->count);
+    for (int32_t i = 0; i < inner->count; i++) {
+        arguments[i] = evaluate_argument(evaluator, inner->children[i], true);
+    }
+    const Call filter = {inner->function, arguments, inner->count, true, host, inner, NULL};
+    const QueryContext context = evaluator_queries(evaluator);
+    Value result;
+    if (query_total_of_filter(&context, node->function, &filter, &result)) {
+        return within_memory(evaluator, result);
+    }
+    result = call_evaluated(evaluator, &filter, true);
+    return call_evaluated(evaluator,
+                          &(Call){node->function, &result, 1, array_mode, host, node, NULL},
+                          !value_is_scalar(result));
+}
+
 static Value evaluate_call(Evaluator *evaluator, const Node *node, bool array_mode) {
+    if (is_total_of_filter(node) && evaluator_defers(evaluator)) {
+        return evaluate_total_of_filter(evaluator, node, array_mode);
+    }
     Value *arguments = ARENA_NEW(evaluator->host.arena, Value, node->count);
     bool whole = false;
     for (int32_t i = 0; i < node->count; i++) {
@@ -188,8 +222,7 @@ static Value evaluate_call(Evaluator *evaluator, const Node *node, bool array_mo
     }
     const Call call = {node->function,   arguments, node->count, array_mode,
                        &evaluator->host, node,      NULL};
-    return whole && call_suits_queries(evaluator, &call) ? call_deferring(evaluator, &call)
-                                                         : evaluate_function(evaluator, &call);
+    return call_evaluated(evaluator, &call, whole);
 }
 
 Value evaluate(Evaluator *evaluator, const Node *node, bool array_mode) {

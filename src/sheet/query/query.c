@@ -1,6 +1,7 @@
 /* Building queries from operators and calls, and making their arrays after all. */
 #include "base/text/region.h"
 #include "functions/call.h"
+#include "functions/registry.h"
 #include "sheet/query/consumers.h"
 #include "sheet/query/operators.h"
 
@@ -376,4 +377,40 @@ Value query_call(const QueryContext *context, const Call *call) {
     }
     result = remembered(context, node, call_once, call);
     return node->has_result ? query_of_lasting(context, result, node) : result;
+}
+
+bool function_totals_filter(const Function *total, const Function *filter) {
+    static const char *const TOTALS[] = {"SUM", "MAX", "MIN", "COUNT", "ROWS", NULL};
+    return g_str_equal(filter->name, "FILTER") && g_strv_contains(TOTALS, total->name);
+}
+
+/* As function(IF(mask,values)) in an array formula. */
+static Value total_where(const QueryContext *context, const Function *function, Value mask,
+                         Value values) {
+    Host *host = context->host;
+    const Value chosen = query_call(
+        context, &(Call){function_find("IF"), (Value[]){mask, values}, 2, true, host, NULL, NULL});
+    return query_call(context, &(Call){function, &chosen, 1, true, host, NULL, NULL});
+}
+
+bool query_total_of_filter(const QueryContext *context, const Function *total, const Call *filter,
+                           Value *result) {
+    const Value mask = filter->arguments[1];
+    ArrayQuery values;
+    if (mask.kind != VALUE_QUERY || context->host->graph || context->host->waiting ||
+        !mask.query->node->conditional || mask.query->node->action.width > 1 ||
+        mask.query->node->action.across ||
+        !query_beside(context, filter->arguments[0], *mask.query, &values) ||
+        values.node->action.width > 1) {
+        return false;
+    }
+    /* FILTER has ways of its own with an error in the mask, and when it keeps nothing. */
+    *result = total_where(context, function_find("SUM"), mask, value_number(1));
+    if (result->kind != VALUE_NUMBER || result->number == 0) {
+        return false;
+    }
+    if (!g_str_equal(total->name, "ROWS")) {
+        *result = total_where(context, total, mask, value_of_query(context, values));
+    }
+    return true;
 }

@@ -54,6 +54,12 @@ Value query_operate(const QueryContext *context, Operator operation, Value left,
 /* If the function is IF or its kin, all the arguments are evaluated and the call has no site. */
 Value query_call(const QueryContext *context, const Call *call);
 
+/* Whether it is SUM, MAX or the like of nothing but a FILTER. */
+bool function_totals_filter(const Function *total, const Function *filter);
+/* Gives that without making the FILTER's array, or returns false. */
+bool query_total_of_filter(const QueryContext *context, const Function *total, const Call *filter,
+                           Value *result);
+
 static inline bool function_chooses(const Function *function) {
     return function->parameters[0] == PARAMETER_LAZY && function->parameters[1] == PARAMETER_LAZY;
 }

@@ -134,6 +134,7 @@ static const char *choices_for(const Maker *maker, char letter) {
                "XLOOKUP(1,@M*1,@V,\"no\")|XLOOKUP(TRUE,@C,@R,,0,-1)|LOOKUP(2,1/@M,@R)|"
                "MIN(ABS(@R-@r/3))|MATCH(MIN(ABS(@d-@R+1)),ABS(@d-@R+1),0)|MATCH(1,ABS(@2-@c),0)|"
                "XLOOKUP(0,ABS(@R-@d),@0,,1)|XMATCH(0,ABS(@2-@c-0.5),1,-1)|MATCH(@c,IF(@M,@2))|"
+               "@T(FILTER(@R,@M))|SUM(FILTER(@V,@M,7))|MIN(FILTER(@5,@M))|ROWS(FILTER(@0,@M))|"
                "SUM(@3*@R)|SUMPRODUCT((@1=@b)*@3)|MIN(IF(@1=@b,@R))|COUNT(1/(@1=@b))|"
                "LOOKUP(1,0/@M,@V)|LOOKUP(1,1/@M,@3)|MATCH(2,1/@M)|LOOKUP(30,@X)|"
                "TEXTJOIN(\",\",TRUE,IF(@M,@R,\"\"))|CONCAT(IF(@M,@R,\"\"))|OR(@M)|AND(@M)|"
@@ -297,7 +298,10 @@ static void assert_replays(const Recording *recording, const Maker *maker, const
     for (int32_t i = 0; i < COUNT; i++) {
         const Value now = book_calculated_value(recording->book,
                                                 place(maker, i % ROWS, FIRST_FORMULA + i / ROWS));
-        if (!recorded[i].node && recorded[i].kind == VALUE_NUMBER) {
+        /* Without all branches, 1/x*0 is recorded as 0 though it may come to be an error. */
+        const bool may_fail =
+            !graph_wants_all_branches(recording->graph) && strstr(formulas[i / ROWS], "1/(");
+        if (!recorded[i].node && recorded[i].kind == VALUE_NUMBER && !may_fail) {
             ck_assert_msg(value_identical(now, recorded[i]), "%s isn't constant",
                           formulas[i / ROWS]);
         }
