@@ -1,9 +1,26 @@
 #include "functions/logic/pivot.h"
 
+#include "base/system/lower_bound.h"
 #include "base/value/characters.h"
 #include "base/value/coerce.h"
 #include "functions/call.h"
 #include "functions/slice.h"
+
+/* One of the names of an item. */
+struct PivotItemKey {
+    Value name;
+    int32_t item;
+};
+
+/* One of the items of a line. A line without any, such as a grand total, has -1 for both. */
+struct PivotLineKey {
+    int32_t field, item, line;
+};
+
+typedef struct LineKeys {
+    const PivotLineKey *keys;
+    size_t count;
+} LineKeys;
 
 typedef struct PivotQuery {
     const PivotTable *pivot;
@@ -57,20 +74,39 @@ static int32_t find_field(Arena *arena, const PivotTable *pivot, const Text *nam
     return by_source;
 }
 
-static bool is_same(Value known, Value sought) {
-    return known.kind == sought.kind && value_compare(known, sought) == 0;
+static int compare_item_names(Value a, Value b) {
+    return a.kind == b.kind ? value_compare(a, b) : (int)a.kind - (int)b.kind;
+}
+
+static int compare_item_keys(const void *first, const void *second) {
+    const PivotItemKey *a = first;
+    const PivotItemKey *b = second;
+    const int order = compare_item_names(a->name, b->name);
+    return order ? order : a->item - b->item;
+}
+
+void pivot_index_field(PivotField *field, Arena *arena) {
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(PivotItemKey));
+    for (int32_t i = 0; i < field->item_count; i++) {
+        const PivotItem *item = &field->items[i];
+        const Value names[] = {item->value, item->caption, item->number};
+        for (size_t k = 0; k < G_N_ELEMENTS(names); k++) {
+            if (k == 0 || names[k].kind != VALUE_BLANK) {
+                g_array_append_vals(keys, &(PivotItemKey){names[k], i}, 1);
+            }
+        }
+    }
+    g_array_sort(keys, compare_item_keys);
+    field->keys = arena_copy(arena, keys->data, keys->len * sizeof(PivotItemKey));
+    field->key_count = keys->len;
 }
 
 static int32_t find_exact_item(const PivotField *field, Value sought) {
-    for (int32_t i = 0; i < field->item_count; i++) {
-        const PivotItem *item = &field->items[i];
-        if (is_same(item->value, sought) ||
-            (sought.kind != VALUE_BLANK &&
-             (is_same(item->caption, sought) || is_same(item->number, sought)))) {
-            return i;
-        }
-    }
-    return -1;
+    size_t first = 0;
+    LOWER_BOUND(first, field->key_count, i, compare_item_names(field->keys[i].name, sought) < 0);
+    const bool found =
+        first < field->key_count && compare_item_names(field->keys[first].name, sought) == 0;
+    return found ? field->keys[first].item : -1;
 }
 
 /* A number or a date may be given as text, and the reverse. */
@@ -146,18 +182,79 @@ static bool holds_values(const PivotTable *pivot, const PivotSide *axis, int32_t
     return field >= 0 && pivot->fields[field].has_subtotal;
 }
 
+static int compare_line_keys(const void *first, const void *second) {
+    const PivotLineKey *a = first;
+    const PivotLineKey *b = second;
+    if (a->field != b->field) {
+        return a->field < b->field ? -1 : 1;
+    }
+    if (a->item != b->item) {
+        return a->item < b->item ? -1 : 1;
+    }
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+void pivot_index_side(PivotSide *axis, Arena *arena) {
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(PivotLineKey));
+    for (int32_t line = 0; line < axis->line_count; line++) {
+        const guint before = keys->len;
+        for (int32_t i = 0; i < axis->lines[line].depth; i++) {
+            const PivotLineKey key = {axis->fields[i], axis->lines[line].items[i], line};
+            if (key.field != PIVOT_DATA_FIELDS) {
+                g_array_append_val(keys, key);
+            }
+        }
+        if (keys->len == before) {
+            g_array_append_vals(keys, &(PivotLineKey){-1, -1, line}, 1);
+        }
+    }
+    g_array_sort(keys, compare_line_keys);
+    axis->keys = arena_copy(arena, keys->data, keys->len * sizeof(PivotLineKey));
+    axis->key_count = keys->len;
+}
+
+static size_t count_keys_before(const PivotSide *axis, PivotLineKey key) {
+    size_t count = 0;
+    LOWER_BOUND(count, axis->key_count, i, compare_line_keys(&axis->keys[i], &key) < 0);
+    return count;
+}
+
+static LineKeys lines_with(const PivotSide *axis, int32_t field, int32_t item) {
+    const size_t first = count_keys_before(axis, (PivotLineKey){field, item, 0});
+    const size_t end = count_keys_before(axis, (PivotLineKey){field, item, axis->line_count});
+    return (LineKeys){axis->keys + first, end - first};
+}
+
+/* A line that fits has every item that is asked for, so those with the rarest are enough. */
+static LineKeys candidate_lines(const PivotQuery *query, const PivotSide *axis) {
+    LineKeys fewest = {NULL, SIZE_MAX};
+    for (int32_t i = 0; i < axis->field_count; i++) {
+        const int32_t field = axis->fields[i];
+        if (field != PIVOT_DATA_FIELDS && query->items[field] >= 0) {
+            const LineKeys lines = lines_with(axis, field, query->items[field]);
+            fewest = lines.count < fewest.count ? lines : fewest;
+        }
+    }
+    return fewest.count == SIZE_MAX ? lines_with(axis, -1, -1) : fewest;
+}
+
 /* An outer field may be left out if only one line fits. -1 if none does. */
 static int32_t find_line(const PivotQuery *query, const PivotSide *axis) {
+    if (!axis->field_count) {
+        return 0;
+    }
+    const LineKeys candidates = candidate_lines(query, axis);
     LineFit best = FIT_NONE;
     int32_t found = -1;
-    for (int32_t i = 0; i < axis->line_count && best != FIT_EXACT; i++) {
+    for (size_t k = 0; k < candidates.count && best != FIT_EXACT; k++) {
+        const int32_t i = candidates.keys[k].line;
         const LineFit fit = line_fit(query, axis, &axis->lines[i]);
         if (fit != FIT_NONE && fit >= best && holds_values(query->pivot, axis, i)) {
             found = fit > best ? i : -1;
             best = fit;
         }
     }
-    return axis->field_count ? found : 0;
+    return found;
 }
 
 static bool find_value(const Call *call, const PivotTable *pivot, Address *at) {

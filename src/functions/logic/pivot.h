@@ -14,12 +14,17 @@ typedef struct PivotItem {
     Value number;  /* of a group: its month, say, or its lower bound */
 } PivotItem;
 
+typedef struct PivotItemKey PivotItemKey;
+typedef struct PivotLineKey PivotLineKey;
+
 typedef struct PivotField {
     const Text *name, *source_name;
     const PivotItem *items;
     int32_t item_count;
     int32_t filter_item; /* the one item that a page filter shows, or -1 */
     bool has_subtotal;
+    const PivotItemKey *keys; /* see pivot_index_field */
+    size_t key_count;
 } PivotField;
 
 typedef struct PivotDataField {
@@ -44,6 +49,8 @@ typedef struct PivotSide {
     const int32_t *fields; /* from the outermost */
     const PivotLine *lines;
     int32_t field_count, line_count;
+    const PivotLineKey *keys; /* see pivot_index_side */
+    size_t key_count;
 } PivotSide;
 
 struct PivotTable {
@@ -55,6 +62,11 @@ struct PivotTable {
     int32_t field_count, data_field_count;
     PivotSide rows, columns;
 };
+
+/* Each field and side of a readable table needs these, once it is complete. They sort its keys into
+ * the arena, so that a formula finds its item and its line without reading them all. */
+void pivot_index_field(PivotField *field, Arena *arena);
+void pivot_index_side(PivotSide *axis, Arena *arena);
 
 /* The body of GETPIVOTDATA. */
 Value pivot_data(const Call *call);

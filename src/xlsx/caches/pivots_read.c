@@ -135,6 +135,7 @@ static PivotField read_field(const PivotReader *reader, const Element *element,
             field.filter_item = shown++ ? -1 : field.item_count - 1;
         }
     }
+    pivot_index_field(&field, reader->arena);
     return field;
 }
 
@@ -173,7 +174,7 @@ static bool read_axis(const PivotReader *reader, const char *fields_name, const 
     const Element *line_list = element_child(reader->tree->root, lines_name);
     int32_t *fields = ARENA_NEW(reader->arena, int32_t, element_count(field_list));
     PivotLine *lines = ARENA_NEW(reader->arena, PivotLine, element_count(line_list));
-    *axis = (PivotSide){fields, lines, 0, 0};
+    *axis = (PivotSide){.fields = fields, .lines = lines};
     FOR_EACH_CHILD(element, field_list, "field") {
         const int32_t field = element_index(element, "x", PIVOT_DATA_FIELDS);
         if (field >= field_count || axis->field_count == MOST_AXIS_FIELDS) {
@@ -185,6 +186,7 @@ static bool read_axis(const PivotReader *reader, const char *fields_name, const 
     FOR_EACH_CHILD(element, line_list, "i") {
         lines[axis->line_count++] = read_line(reader, element, axis, items);
     }
+    pivot_index_side(axis, reader->arena);
     return axis->line_count || !axis->field_count;
 }
 
