@@ -1,4 +1,5 @@
 /* Tries the evaluator's guesses against the results that a file has stored. */
+#include "base/system/lower_bound.h"
 #include "functions/call.h"
 #include "functions/grid.h"
 #include "sheet/recalc/scheduler.h"
@@ -14,6 +15,7 @@ typedef struct Review {
     GHashTable *guessing; /* from a FormulaId to whether it may guess on the present sheet */
     GPtrArray *pending;   /* the roots of the names that the present formula uses */
     GHashTable *seen;
+    GHashTable *gaps; /* from a linked column to its list_gaps */
     bool converted;
 } Review;
 
@@ -87,19 +89,44 @@ static bool reproduces(Evaluator *evaluator, Value result) {
     return true;
 }
 
-static bool has_gap(const Book *book, const GArray *areas) {
+/* The Areas of a linked column's blank cells, from the top. The caller frees them. */
+static GArray *list_gaps(const Book *book, int32_t sheet, int32_t column) {
+    GArray *gaps = areas_new();
+    Area gap = {sheet, 0, column, LIMIT_ROWS - 1, column};
+    for (Cursor cursor = cursor_at(book, gap); cursor_next(&cursor);) {
+        if (cursor.slot.value->kind == VALUE_BLANK) {
+            continue;
+        }
+        if (cursor.at.row > gap.top) {
+            areas_add(gaps, (Area){sheet, gap.top, column, cursor.at.row - 1, column});
+        }
+        gap.top = cursor.at.row + 1;
+    }
+    if (gap.top < LIMIT_ROWS) {
+        areas_add(gaps, gap);
+    }
+    return gaps;
+}
+
+static bool column_has_gap(const Review *review, Area area, int32_t column) {
+    const uint64_t key = (uint64_t)-area.sheet * LIMIT_COLUMNS + (uint64_t)column;
+    GArray *gaps = g_hash_table_lookup(review->gaps, &key);
+    if (!gaps) {
+        gaps = list_gaps(review->book, area.sheet, column);
+        g_hash_table_insert(review->gaps, g_memdup2(&key, sizeof key), gaps);
+    }
+    size_t first = 0;
+    LOWER_BOUND(first, gaps->len, i, g_array_index(gaps, Area, i).bottom < area.top);
+    return first < gaps->len && g_array_index(gaps, Area, first).top <= area.bottom;
+}
+
+static bool has_gap(const Review *review, const GArray *areas) {
     for (guint i = 0; i < areas->len; i++) {
         const Area area = g_array_index(areas, Area, i);
-        const Address far = {area.sheet, area.bottom, area.right};
-        size_t cached = 0;
-        if (book_value(book, far).kind == VALUE_BLANK) {
-            return true;
-        }
-        for (Cursor cursor = cursor_at(book, area); cursor_next(&cursor);) {
-            cached += cursor.slot.value->kind != VALUE_BLANK;
-        }
-        if (cached < area_size(area)) {
-            return true;
+        for (int32_t column = area.right; column >= area.left; column--) {
+            if (column_has_gap(review, area, column)) {
+                return true;
+            }
         }
     }
     return false;
@@ -117,7 +144,7 @@ static void weigh(const Review *review, Address at, bool reproduced) {
     if (reproduced && guesses->linked_areas->len) {
         book_note_evidence(review->book, at, EVIDENCE_CONFIRMS);
     } else if (!reproduced && (guesses->functions->len || guesses->others ||
-                               has_gap(review->book, guesses->linked_areas))) {
+                               has_gap(review, guesses->linked_areas))) {
         book_note_evidence(review->book, at, EVIDENCE_REFUTES);
     }
 }
@@ -158,7 +185,9 @@ void book_review_results(Book *book, bool converted) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_autoptr(GHashTable) guessing = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Review review = {book, {areas, functions, false}, guessing, pending, seen, converted};
+    g_autoptr(GHashTable) gaps =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_array_unref);
+    Review review = {book, {areas, functions, false}, guessing, pending, seen, gaps, converted};
     for (int32_t sheet = 0; sheet < book->sheet_count; sheet++) {
         for (Cursor cursor = cursor_at(book, book_extent(book, sheet)); cursor_next(&cursor);) {
             const bool stored = cursor.slot.note->source && cursor.slot.value->kind != VALUE_BLANK;

@@ -109,3 +109,40 @@ TEST(a_model_is_solved_through_a_link) {
     assert_near(run_number(run, "objective"), 6, 1e-12);
     assert_contains(run->out, "\"optimal\"");
 }
+
+/* A stored result that differs is out of date if every cell that it reads is cached. */
+static const char *const GAPS[][2] = {
+    {"SUM([1]Rates!A1:B2)", "5.5"}, {"SUM([1]Rates!B2:C2)", "4"},    {"SUM([1]Rates!B1:C2)", "70"},
+    {"SUM([1]Rates!B2:B3)", "70"},  {"SUM('[1]Jan 2'!B1:E1)", "70"}, {"SUM('[1]Jan 2'!B1)", "10"},
+};
+
+TEST_EACH(only_a_gap_makes_a_differing_result_count, G_N_ELEMENTS(GAPS)) {
+    g_autoptr(Document) document = open_formula(GAPS[_i][0], "70");
+    assert_shows(document_book(document), "B1", GAPS[_i][1]);
+}
+
+/* Enough rows for queries. Column B is stored as 1 to 100, but its formulas give twice that. */
+TEST(filled_conditions_on_a_link_are_right_when_reviewed_and_after) {
+    g_autoptr(GString) link = g_string_new("<externalLink><externalBook><sheetNames>"
+                                           "<sheetName val='P'/></sheetNames><sheetDataSet>"
+                                           "<sheetData sheetId='0'>");
+    g_autoptr(GString) rows = g_string_new(NULL);
+    for (int row = 1; row <= 100; row++) {
+        g_string_append_printf(link, "<row><cell><v>%d</v></cell></row>", 101 - row);
+        g_string_append_printf(
+            rows,
+            "<row><c><v>%d</v></c><c><f>2*ROW()</f><v>%d</v></c><c><f>"
+            "SUMPRODUCT(([1]P!$A$1:$A$101=A%d)*$B$1:$B$101)</f><v>%d</v></c></row>",
+            row, row, row, row == 100 ? 77 : 101 - row);
+    }
+    g_string_append(link, "</sheetData></sheetDataSet></externalBook></externalLink>");
+    g_autoptr(Document) document = open_recipe(&(Recipe){
+        rows->str,
+        .after_sheets = "<externalReferences><externalReference r:id='x0'/></externalReferences>",
+        .parts = {{"xl/externalLinks/externalLink1.xml", link->str, "externalLink", 0}}});
+    Book *book = document_book(document);
+    assert_shows(book, "C1:C3", "{200;198;196}");
+    assert_shows(book, "C98:C100", "{6;4;77}");
+    test_put(book, "B2", "9");
+    assert_shows(book, "C98:C99", "{6;9}");
+}
