@@ -2,8 +2,8 @@
 
 #include "graph/graph.h"
 #include "sheet/dependencies/volatility.h"
-#include "sheet/recalc/scheduler.h"
 #include "sheet/recalc/stopping.h"
+#include "sheet/recalc/watched_spills.h"
 
 typedef struct HeldValue {
     Address at;
@@ -263,6 +263,28 @@ void scenario_set(Scenario *scenario, const double *values, Graph *graph) {
         graph_restart(graph, scenario->count);
     }
     move_to(scenario, values, graph);
+}
+
+void scenario_expect(Scenario *scenario, size_t needed) {
+    Book *book = scenario->book;
+    Dependencies *dependencies = dependencies_of(book);
+    size_t stale = 0;
+    for (guint i = 0; i < scenario->dependents->len; i++) {
+        stale += area_size(g_array_index(scenario->dependents, Area, i));
+    }
+    if (needed < stale / 2 || scenario->drawn || book->settings.iterate) {
+        return;
+    }
+    scenario_settle_spills(book);
+    if (dependencies->met_problem) {
+        return;
+    }
+    book_calculate_fills(book);
+    /* Only reading the results shows whether a formula that can't be calculated is needed. */
+    if (dependencies->met_problem) {
+        dependencies->met_problem = false;
+        unsettle_dependents(scenario);
+    }
 }
 
 void scenario_draw(Scenario *scenario, uint64_t trial) {

@@ -22,6 +22,10 @@ void scenario_free(Scenario *scenario);
  * next call the values that depend on an input carry their nodes. */
 void scenario_set(Scenario *scenario, const double *values, Graph *graph);
 
+/* May calculate the long fills among the dependents now, many cells at a time, if `needed` cells
+ * are about to be read and that is most of them. It changes no result. Not while recording. */
+void scenario_expect(Scenario *scenario, size_t needed);
+
 /* Gives the random functions the draws of a trial, which counts from 1, and makes what depends on
  * them stale. The inputs stay as they are, and a graph goes on recording. */
 void scenario_draw(Scenario *scenario, uint64_t trial);

@@ -8,16 +8,14 @@
 
 enum { SCATTERED_POINTS = 3 }; /* each costs a recalculation */
 
-/* Replays the whole graph. The caller frees the nodes' sizes. */
-static double *replay_with_sizes(const Instance *instance, const double *x) {
-    Graph *graph = instance->binding->whole.graph;
+/* The graph must have been replayed at x, with slopes. The caller frees the list. */
+static double *node_sizes(const Instance *instance, const double *x) {
     const SizedPoint point = sized_point(x, instance->integer, instance->variables);
     g_autofree double *sizes = g_new(double, instance->variables);
     for (size_t i = 0; i < instance->variables; i++) {
         sizes[i] = sized_point_size(&point, i);
     }
-    graph_replay(graph, x, true);
-    return graph_sizes(graph, sizes);
+    return graph_sizes(instance->binding->whole.graph, sizes);
 }
 
 static bool is_known(const Graph *graph, GraphNode node) {
@@ -36,14 +34,20 @@ static bool agrees_at(Instance *instance, const double *x) {
     const GraphNode *roots = binding->whole.roots;
     g_autofree double *cells = g_new(double, instance->rows + 1);
     binding_move(binding, x, NULL);
+    scenario_expect(binding->scenario, graph->count);
     for (size_t k = 0; k <= instance->rows; k++) {
         cells[k] = is_known(graph, roots[k]) ? instance_root(instance, k).value : NAN;
     }
     if (!binding->trials) {
         binding_set_feedbacks(binding, 0);
     }
-    g_autofree double *sizes = replay_with_sizes(instance, x);
+    graph_replay(graph, x, true);
+    g_autofree double *sizes = NULL;
     for (size_t k = 0; k <= instance->rows; k++) {
+        if (cells[k] == graph->values[roots[k]]) {
+            continue;
+        }
+        sizes = sizes ? sizes : node_sizes(instance, x);
         if (differs(graph, roots[k], sizes, cells[k])) {
             return false;
         }
@@ -86,6 +90,7 @@ void instance_check_graph(Instance *instance) {
 }
 
 double instance_node_size(const Instance *instance, const double *x, GraphNode node) {
-    g_autofree double *sizes = replay_with_sizes(instance, x);
+    graph_replay(instance->binding->whole.graph, x, true);
+    g_autofree double *sizes = node_sizes(instance, x);
     return graph_traits(instance->binding->whole.graph, node) & NODE_FROZEN ? 0 : sizes[node];
 }

@@ -57,3 +57,23 @@ TEST(a_macro_blocks_a_model_only_if_it_depends_on_an_input) {
     graph_free(graph);
     book_free(book);
 }
+
+/* A macro in a fill blocks the model only once a result needs it. */
+TEST_EACH(calculating_fills_early_changes_nothing, 2) {
+    Book *book = test_book();
+    Address cell = test_address(book, "A1");
+    test_put(book, "B1:B100", "=$A$1*ROW()");
+    test_put(book, "C1:C100", _i ? "=IF($A$1>2,_xll.MACRO(B1),0)" : "=B1");
+    test_put(book, "D1", "=SUM(B1:B100)");
+    Scenario *scenario = scenario_new(book, &cell, 1);
+    scenario_set(scenario, (double[]){3}, NULL);
+    scenario_expect(scenario, 200);
+    const uint64_t before = book_evaluations(book);
+    ck_assert_double_eq(book_calculated_value(book, test_address(book, "D1")).number, 3 * 5050);
+    ck_assert(_i || book_evaluations(book) - before == 1);
+    ck_assert(!scenario_blocked(scenario, &cell));
+    book_calculated_value(book, test_address(book, "C7"));
+    ck_assert_int_eq(scenario_blocked(scenario, &cell), _i);
+    scenario_free(scenario);
+    book_free(book);
+}
