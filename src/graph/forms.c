@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FREE_ENTRIES = 1 << 18, ENTRIES_PER_OPERAND = 4 }; /* see graph_large_terms */
+enum { FREE_ENTRIES = 1 << 18, ENTRIES_PER_OPERAND = 4 }; /* see graph_small_jacobian */
 
 enum { SHORT_FORM = 128, SHARED = 2, FIRST_CAPACITY = 64 };
 
@@ -372,6 +372,27 @@ Sparse *graph_jacobian(const Graph *graph, size_t count, const GraphNode *roots)
     return jacobian_within(graph, count, roots, SIZE_MAX);
 }
 
+Sparse *graph_small_jacobian(const Graph *graph, size_t count, const GraphNode *roots) {
+    return jacobian_within(graph, count, roots,
+                           FREE_ENTRIES + ENTRIES_PER_OPERAND * graph->operand_count);
+}
+
+void graph_slopes_by(const Graph *graph, size_t variable, double *slopes) {
+    for (GraphNode node = 0; node <= graph->variable_count; node++) {
+        slopes[node] = node == variable + 1;
+    }
+    for (GraphNode node = (GraphNode)graph->variable_count + 1; node < graph->count; node++) {
+        const Operands operands = graph_operands(graph, node);
+        double slope = 0;
+        for (size_t k = 0; k < operands.count; k++) {
+            if (slopes[operands.nodes[k]] != 0) {
+                slope += operands.slopes[k] * slopes[operands.nodes[k]];
+            }
+        }
+        slopes[node] = slope;
+    }
+}
+
 /* Follows the largest term of each step back to a variable. */
 static Sparse *leading_terms(const Graph *graph, size_t count, const GraphNode *roots,
                              const double *sizes) {
@@ -404,7 +425,6 @@ static Sparse *leading_terms(const Graph *graph, size_t count, const GraphNode *
 
 Sparse *graph_large_terms(const Graph *graph, size_t count, const GraphNode *roots,
                           const double *sizes) {
-    Sparse *all = jacobian_within(graph, count, roots,
-                                  FREE_ENTRIES + ENTRIES_PER_OPERAND * graph->operand_count);
+    Sparse *all = graph_small_jacobian(graph, count, roots);
     return all ? all : leading_terms(graph, count, roots, sizes);
 }

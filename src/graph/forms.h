@@ -50,8 +50,11 @@ Core forms_core(Forms *forms, GraphNode root);
 
 /* The roots' derivatives by the variables, a row for each root. The caller frees the matrix. */
 Sparse *graph_jacobian(const Graph *graph, size_t count, const GraphNode *roots);
-/* The same or, where running sums would make it far larger than the graph, only each row's largest
- * term for variables of these sizes. */
+/* The same, or NULL where running sums would make it far larger than the graph. */
+Sparse *graph_small_jacobian(const Graph *graph, size_t count, const GraphNode *roots);
+/* Writes each node's derivative by one variable, which counts from 0. */
+void graph_slopes_by(const Graph *graph, size_t variable, double *slopes);
+/* The small Jacobian or else only each row's largest term, for variables of these sizes. */
 Sparse *graph_large_terms(const Graph *graph, size_t count, const GraphNode *roots,
                           const double *sizes);
 

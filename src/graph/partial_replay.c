@@ -16,6 +16,7 @@ typedef struct Overwritten {
 struct PartialReplay {
     Graph graph; /* a copy of what the roots need; only its steps, operands and values are set */
     GraphNode *roots;
+    size_t root_count;
     uint32_t *first_user; /* a node's users end where the next node's begin */
     GraphNode *users;
     uint64_t *stale;  /* a bit for each node; all clear between moves */
@@ -112,6 +113,7 @@ PartialReplay *partial_replay_new(const Graph *graph, size_t count, const GraphN
             places[node] = copy_node(copy, graph, node, places);
         }
     }
+    replay->root_count = count;
     replay->roots = g_new(GraphNode, count);
     for (size_t k = 0; k < count; k++) {
         replay->roots[k] = places[roots[k]];
@@ -160,24 +162,33 @@ static void undo_if_nearer(PartialReplay *replay, const double *x) {
     replay->logged = 0;
 }
 
-static inline void note_change(PartialReplay *replay, GraphNode node, double before) {
-    replay->log[replay->logged++] = (Overwritten){node, before};
+static inline void mark_users(PartialReplay *replay, GraphNode node) {
     const GraphNode *end = replay->users + replay->first_user[node + 1];
     for (const GraphNode *user = replay->users + replay->first_user[node]; user < end; user++) {
         replay->stale[*user / WORD_BITS] |= UINT64_C(1) << *user % WORD_BITS;
     }
 }
 
-ReplayWork partial_replay_move(PartialReplay *replay, const double *x) {
-    Graph *graph = &replay->graph;
-    double *values = graph->values;
-    undo_if_nearer(replay, x);
-    for (GraphNode node = 1; node <= graph->variable_count; node++) {
-        if (!is_same(values[node], x[node - 1])) {
-            note_change(replay, node, values[node]);
-            values[node] = x[node - 1];
-        }
+static inline bool is_marked(const PartialReplay *replay, GraphNode node) {
+    return replay->stale[node / WORD_BITS] >> node % WORD_BITS & 1;
+}
+
+static inline void note_change(PartialReplay *replay, GraphNode node, double before) {
+    replay->log[replay->logged++] = (Overwritten){node, before};
+    mark_users(replay, node);
+}
+
+static inline void set_variable(PartialReplay *replay, size_t variable, double value) {
+    double *held = &replay->graph.values[variable + 1];
+    if (!is_same(*held, value)) {
+        note_change(replay, (GraphNode)variable + 1, *held);
+        *held = value;
     }
+}
+
+static ReplayWork calculate_stale(PartialReplay *replay) {
+    Graph *graph = &replay->graph;
+    const double *values = graph->values;
     ReplayWork work = {0, graph->count / WORD_BITS};
     for (size_t word = 0; word <= graph->count / WORD_BITS; word++) {
         while (replay->stale[word]) {
@@ -195,6 +206,40 @@ ReplayWork partial_replay_move(PartialReplay *replay, const double *x) {
         }
     }
     return work;
+}
+
+ReplayWork partial_replay_move(PartialReplay *replay, const double *x) {
+    undo_if_nearer(replay, x);
+    for (size_t j = 0; j < replay->graph.variable_count; j++) {
+        set_variable(replay, j, x[j]);
+    }
+    return calculate_stale(replay);
+}
+
+void partial_replay_set(PartialReplay *replay, size_t variable, double value) {
+    replay->logged = 0;
+    set_variable(replay, variable, value);
+    calculate_stale(replay);
+}
+
+void partial_replay_reach(PartialReplay *replay, size_t variable, GArray *roots) {
+    const size_t words = replay->graph.count / WORD_BITS + 1;
+    mark_users(replay, (GraphNode)variable + 1);
+    for (size_t word = 0; word < words; word++) {
+        for (size_t bit = 0; bit < WORD_BITS && replay->stale[word] >> bit; bit++) {
+            const GraphNode node = (GraphNode)(word * WORD_BITS + bit);
+            if (is_marked(replay, node)) {
+                mark_users(replay, node);
+            }
+        }
+    }
+    g_array_set_size(roots, 0);
+    for (size_t k = 0; k < replay->root_count; k++) {
+        if (is_marked(replay, replay->roots[k]) || replay->roots[k] == variable + 1) {
+            g_array_append_val(roots, k);
+        }
+    }
+    memset(replay->stale, 0, words * sizeof *replay->stale);
 }
 
 double partial_replay_root(const PartialReplay *replay, size_t index) {

@@ -19,6 +19,10 @@ typedef struct ReplayWork {
 /* Goes to x, after undoing the last move if x is nearer to where that began. The values depend on x
  * alone, to the last bit, and not on the way there. */
 ReplayWork partial_replay_move(PartialReplay *replay, const double *x);
+/* Moves one variable, which counts from 0, and leaves the others where they are. */
+void partial_replay_set(PartialReplay *replay, size_t variable, double value);
+/* Fills `roots` with the indices, as size_t, of those that depend on the variable at any point. */
+void partial_replay_reach(PartialReplay *replay, size_t variable, GArray *roots);
 /* The root with this index; NAN for an error. */
 double partial_replay_root(const PartialReplay *replay, size_t index);
 

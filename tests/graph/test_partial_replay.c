@@ -55,3 +55,19 @@ TEST_EACH(moves_and_their_undoing_leave_no_trace, 5) {
     }
     graph_free(graph);
 }
+
+TEST(one_variable_moves_only_the_roots_that_it_reaches) {
+    GraphNode roots[ROOTS];
+    Graph *graph = record(roots);
+    g_autoptr(PartialReplay) replay = partial_replay_new(graph, ROOTS, roots);
+    g_autoptr(GArray) reached = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t j = 0; j < VARIABLES; j++) {
+        partial_replay_reach(replay, j, reached);
+        ck_assert_uint_eq(reached->len, j <= 5 ? 2 : 1);
+        partial_replay_set(replay, j, 1);
+    }
+    partial_replay_set(replay, 2, 4);
+    ck_assert_double_eq(partial_replay_root(replay, 0), VARIABLES - 2 + 4.25);
+    ck_assert_double_eq(partial_replay_root(replay, 1), 4);
+    graph_free(graph);
+}

@@ -81,3 +81,23 @@ TEST(an_integer_model_has_no_prices) {
     g_autofree char *limits = sheet_text(&plan, "Limits Report 1");
     assert_contains(limits, "Batches Doors|1|0|30|1|33");
 }
+
+TEST(a_limit_comes_from_a_branch_that_the_answer_does_not_take) {
+    g_auto(SolverCase) plan =
+        case_new("A1:A3 0; B1 =MAX(A1,A2,4); B2 =ABS(A2-1); C1 =ABS(A1-2)+ABS(A2-1)+ABS(A3-3)");
+    case_solve(&plan, "min C1; vary A1:A3; such-that B1:B2 <= 6; such-that A1:A3 <= 10; report");
+    g_autofree char *limits = sheet_text(&plan, "Limits Report 1");
+    assert_contains(limits, "$A$1||2|0|2|6|4");
+    assert_contains(limits, "$A$2||1|0|1|6|5");
+    assert_contains(limits, "$A$3||3|0|3|10|7");
+}
+
+/* Each variable is in all the later totals, so the Jacobian is too large to keep. */
+TEST(a_long_running_total_limits_its_variables) {
+    g_auto(SolverCase) plan =
+        case_new("A1:A1500 0; B1 =2*A1; B2:B1500 =B1+2*A2; C1 =SUM(A1:A1500)-2*A7");
+    case_solve(&plan, "min C1; vary A1:A1500; such-that B1:B1500 <= 9; such-that A7 <= 3; report");
+    g_autofree char *limits = sheet_text(&plan, "Limits Report 1");
+    assert_contains(limits, "$A$7||3|0|0|3|-3");
+    assert_contains(limits, "$A$1500||0|0|-3|1.5|-1.5");
+}
