@@ -10,17 +10,27 @@ import random
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from xlsxwriter.utility import xl_col_to_name as letters
 
-Row = Sequence[float | str | None]
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 KIND = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+
+
+class Xml(NamedTuple):
+    """A cell as the file holds it."""
+
+    content: str
+    kind: str = "n"
+
+
+Row = Sequence[float | str | Xml | None]
 
 
 @dataclass
@@ -30,9 +40,18 @@ class Workbook:
     sheets: dict[str, Iterable[Row]]
     total: str
     answer: float
+    parts: dict[str, str] = field(default_factory=dict)  # further ones, under xl/
+    targets: list[tuple[str, str]] = field(default_factory=list)  # the kind and name of those that the workbook refers to
+    after_sheets: str = ""
 
 
-def cell_xml(address: str, content: float | str) -> str:
+def stored(formula: str, result: float | str) -> Xml:
+    return Xml(f"<f>{escape(formula)}</f><v>{result}</v>", "str" if isinstance(result, str) else "n")
+
+
+def cell_xml(address: str, content: float | str | Xml) -> str:
+    if isinstance(content, Xml):
+        return f'<c r="{address}" t="{content.kind}">{content.content}</c>'
     if not isinstance(content, str):
         return f'<c r="{address}"><v>{content}</v></c>'
     if content.startswith("{="):
@@ -66,8 +85,10 @@ def save(book: Workbook, path: Path) -> None:
         archive.writestr("[Content_Types].xml", f'<Types xmlns="{PACKAGE}/content-types"><Default Extension="rels" '
                          f'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>{types}</Types>')
         archive.writestr("_rels/.rels", links([("officeDocument", "xl/workbook.xml")]))
-        archive.writestr("xl/workbook.xml", f'<workbook {MAIN} xmlns:r="{OFFICE}"><sheets>{names}</sheets></workbook>')
-        archive.writestr("xl/_rels/workbook.xml.rels", links(("worksheet", part) for part in parts))
+        archive.writestr("xl/workbook.xml", f'<workbook {MAIN} xmlns:r="{OFFICE}"><sheets>{names}</sheets>{book.after_sheets}</workbook>')
+        archive.writestr("xl/_rels/workbook.xml.rels", links([("worksheet", part) for part in parts] + book.targets))
+        for part, text in book.parts.items():
+            archive.writestr(f"xl/{part}", text)
         for part, rows in zip(parts, sheets.values()):
             archive.writestr(f"xl/{part}", "".join(sheet_xml(rows)))
 

@@ -3,22 +3,24 @@
 import argparse
 import ctypes
 import itertools
+import json
 import os
 import random
 import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import books
 import common
+import features
+from features import Job
 
 SAMPLES = Path(__file__).resolve().parents[2] / "samples"
 Handle = ctypes.c_void_p
-
 
 
 class Library:
@@ -37,25 +39,19 @@ class Library:
 
     def job(self, command: str, operands: list[str], options: Handle, made: Any) -> tuple[Handle, Handle | None, Handle | None]:
         """The report, and the workbook and data that were opened for it."""
-        if command == "descend":
-            return self.call(command, operands[0], options, made, None), None, None
-        if command in ("svm", "regress"):
-            data = self.call("data_read", operands[0], options, None)
-            return self.call(command, data, options, made, None), None, data
-        book = self.call("open", operands[0], None)
-        data = self.call("data_read", operands[1], options, None) if command == "predict" else None
-        others = [data] if data else operands[1:]
-        return self.call(command, book, *others, options, *[made] * (command == "sweep"), None), book, data
+        rest = iter(operands)
+        book = None if command in ("descend", "svm", "regress") else self.call("open", next(rest), None)
+        data = self.call("data_read", next(rest), options, None) if command in ("svm", "regress", "predict") else None
+        return self.call("run", command, book, data, next(rest, None), options, made, None), book, data
 
     def run(self, words: list[str]) -> None:
         operands = list(itertools.takewhile(lambda word: not word.startswith("-"), words[1:]))
         options, output, made = self.call("options_new"), None, Handle()
-        rest = iter(words[1 + len(operands):])
-        for word in rest:
+        for word, following in itertools.pairwise([*words, "--"]):
             if word == "-o":
-                output = next(rest)
-            else:
-                self.call("options_add", options, word[2:], next(rest), returns=None)
+                output = following
+            elif word.startswith("--"):
+                self.call("options_add", options, word[2:], None if following.startswith("-") else following, returns=None)
         report, book, data = self.job(words[0], operands, options, ctypes.byref(made) if output else None)
         self.call("report_summary", report)
         if output:
@@ -80,8 +76,8 @@ def write_days(path: str, count: int, rng: random.Random) -> None:
     Path(path).write_text("temperature_c,humidity_pct,heatstroke\n" + "".join(lines))
 
 
-def jobs(invoice_total: float) -> Iterator[tuple[str, str, Callable[[dict[str, Any]], float], float]]:
-    """A title, a command line, what to check in its JSON, and the right value."""
+def jobs(invoice_total: float) -> Iterator[tuple[str, str, Callable[[Any], float], float]]:
+    """The first fields of each Job."""
     heatstroke, boston, best = SAMPLES / "heatstroke.csv", SAMPLES / "boston.csv", 1202 / 3249
     descent = "descend (x-3)^2+5 --start x=6 --rate 0.25 -o out.xlsx --iterations"
     yield "svm, 15 rows, with its workbook", f"svm {heatstroke} -o heat.xlsx", lambda got: got["objective"], best
@@ -101,6 +97,8 @@ def jobs(invoice_total: float) -> Iterator[tuple[str, str, Callable[[dict[str, A
     yield "calc, a million formulas", "calc invoices.xlsx -o out.xlsx", lambda got: len(got["uncalculated"]), 0
     yield "check, a million formulas", "check out.xlsx", lambda got: got["count"], 0
     yield "trace, a million formulas", "trace invoices.xlsx Result!A1", lambda got: got["value"], invoice_total
+    yield ("sweep, 1,000 linear programs", f"sweep {SAMPLES / 'product-mix.xlsx'} --over H14=1:1000:1",
+           lambda got: sum(case["status"] == "optimal" for case in got), 1000)
 
 
 def time_one_edit(library: Library, runs: int) -> None:
@@ -118,39 +116,41 @@ def time_one_edit(library: Library, runs: int) -> None:
           f"{median_time(edit, 20 * runs) * 1e6:.0f} µs\n", flush=True)
 
 
-def time_job(args: argparse.Namespace, library: Library, title: str, words: list[str]) -> list[str]:
-    cost = common.measure([args.cellsolve, *words], args.runs)
+def time_job(args: argparse.Namespace, library: Library, job: Job) -> list[str]:
+    words = job.line.split()
+    output = common.run([args.cellsolve, *words, "--json"], job.status)
+    got = [json.loads(line) for line in output.splitlines()] if words[0] == "sweep" else json.loads(output)
+    common.check_near(job.title, job.pick(got), job.want, job.tolerance)
+    cost = common.measure([args.cellsolve, *words], args.runs, status=job.status)
     inside = median_time(lambda: library.run(words), args.runs)
-    return [title, f"{cost.seconds:.3f}", f"{inside:.3f}", f"{cost.megabytes:.0f}"]
+    return [job.title, f"{cost.seconds:.3f}", f"{inside:.3f}", f"{cost.megabytes:.0f}"]
 
 
-def time_sweep(args: argparse.Namespace, library: Library) -> list[str]:
-    words = ["sweep", str(SAMPLES / "product-mix.xlsx"), "--over", "H14=1:1000:1"]
-    common.check_near("solved cases", common.run([args.cellsolve, *words]).count(",optimal,"), 1000, 0)
-    return time_job(args, library, "sweep, 1,000 linear programs", words)
+def time_jobs(args: argparse.Namespace, library: Library, listed: Iterable[Job]) -> None:
+    common.print_table(["Job", "Command s", "Library s", "Command MB"], [time_job(args, library, job) for job in listed])
 
 
-def time_jobs(args: argparse.Namespace, library: Library, invoice_total: float) -> None:
-    rows = []
-    for title, line, pick, want in jobs(invoice_total):
-        words = line.split()
-        common.check_near(title, pick(common.ask([args.cellsolve, *words])), want, 1e-9)
-        rows.append(time_job(args, library, title, words))
-    rows.append(time_sweep(args, library))
-    common.print_table(["Job", "Command s", "Library s", "Command MB"], rows)
+def basics(args: argparse.Namespace, library: Library, rng: random.Random) -> None:
+    write_days("days.csv", 1000, rng)
+    write_days("million.csv", 10 ** 6, rng)
+    invoices = books.invoices(5, rng)
+    books.save(invoices, Path("invoices.xlsx"))
+    time_jobs(args, library, itertools.starmap(Job, jobs(invoices.answer)))
+    time_one_edit(library, args.runs)
 
 
 def main() -> None:
-    args = common.parser(__doc__).parse_args()
-    library, rng = Library(args.cellsolve.parent / ".libs/libcellsolve.so"), random.Random(args.seed)
+    options = common.parser(__doc__)
+    options.add_argument("--only", choices=["basics", *(area.__name__ for area in features.AREAS)])
+    args = options.parse_args()
+    library = Library(args.cellsolve.parent / ".libs/libcellsolve.so")
+    areas = [area for area in features.AREAS if args.only in (None, area.__name__)]
     with tempfile.TemporaryDirectory() as temporary:
         os.chdir(temporary)
-        write_days("days.csv", 1000, rng)
-        write_days("million.csv", 10 ** 6, rng)
-        invoices = books.invoices(5, rng)
-        books.save(invoices, Path("invoices.xlsx"))
-        time_jobs(args, library, invoices.answer)
-        time_one_edit(library, args.runs)
+        if args.only in (None, "basics"):
+            basics(args, library, random.Random(args.seed))
+        if areas:
+            time_jobs(args, library, (job for area in areas for job in area(random.Random(args.seed))))
 
 
 if __name__ == "__main__":

@@ -22,10 +22,10 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return options
 
 
-def run(command: Command) -> str:
-    """The command's output. A failure ends the benchmark."""
+def run(command: Command, status: int = 0) -> str:
+    """The command's output. Another exit status ends the benchmark."""
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True, check=False)
-    if done.returncode:
+    if done.returncode != status:
         sys.exit(f"{command[0]} exited with {done.returncode}: {done.stderr.strip()}")
     return done.stdout
 
@@ -51,7 +51,7 @@ class Cost(NamedTuple):
     megabytes: float  # 0 if the command was stopped
 
 
-def measure(command: Command, runs: int, limit: float = 3600, may_fail: bool = False) -> Cost:
+def measure(command: Command, runs: int, limit: float = 3600, may_fail: bool = False, status: int = 0) -> Cost:
     """Median wall time and peak memory. A command that is stopped at the limit costs the limit, and one
     that may fail and does takes for ever."""
     words = ["time", "-f", "%M", "timeout", "-s", "KILL", str(limit), *map(str, command)]
@@ -64,7 +64,7 @@ def measure(command: Command, runs: int, limit: float = 3600, may_fail: bool = F
             return Cost(limit, 0)
         if done.returncode and may_fail:
             return Cost(math.inf, 0)
-        if done.returncode:
+        if done.returncode != status:
             sys.exit(f"{command[0]} exited with {done.returncode}: {done.stderr.strip()}")
         costs.append(Cost(seconds, int(done.stderr.split()[-1]) / 1024))
     return Cost(*map(statistics.median, zip(*costs)))

@@ -222,13 +222,18 @@ def engines(args: argparse.Namespace, folder: Path) -> None:
     book, bare, options = folder / "cover.xlsx", folder / "cover.mps", folder / "highs.options"
     options.write_text(f"mip_rel_gap=0\nthreads=1\nlog_file={folder / 'highs.log'}\n")
     rows = []
-    for name, shape, whole in (("Linear", (2500, 5000, 8), False), ("Integer", (50, 100, 8), True)):
-        cover_book(book, random.Random(args.seed), shape, whole)
+    # The length of a search changes by chance with its starting point, so several models say more than one.
+    for name, shape, whole, models in (("Linear", (2500, 5000, 8), False, 1), ("Integer", (50, 100, 8), True, 1),
+                                       ("Five more integer", (50, 100, 8), True, 5)):
         ours, theirs = [args.cellsolve, "solve", book], [highs, bare, "--options_file", options]
-        objective = common.ask([*ours, "--export", bare])["objective"]
-        optimum = float(re.findall(r"(?:Objective value *:|Primal bound) *(\S+)", common.run(theirs))[-1])
-        common.check_near(name, objective, optimum, 1e-8)
-        times = [common.median_seconds(command, args.runs) for command in (ours, theirs)]
+        times = [0.0, 0.0]
+        for seed in [args.seed] if models == 1 else range(args.seed + 1, args.seed + 1 + models):
+            cover_book(book, random.Random(seed), shape, whole)
+            objective = common.ask([*ours, "--export", bare])["objective"]
+            optimum = float(re.findall(r"(?:Objective value *:|Primal bound) *(\S+)", common.run(theirs))[-1])
+            common.check_near(name, objective, optimum, 1e-8)
+            for k, command in enumerate((ours, theirs)):
+                times[k] += common.median_seconds(command, max(1, args.runs // models))
         rows.append([f"{name}, {shape[0]:,} by {shape[1]:,}", *(f"{t:.2f} s" for t in times), f"{times[0] / times[1]:.2f}"])
     common.print_table(["Covering", "From the workbook", "HiGHS on the .mps", "Ratio"], rows)
 
