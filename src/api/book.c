@@ -64,7 +64,12 @@ bool book_check_current(CellsolveBook *book, Area area, const char *cells, Cells
 
 const char *cellsolve_stale_note(CellsolveBook *book, size_t index) {
     if (!book->outdated) {
+        MemoryWatch watch;
+        memory_watch_start(&watch);
         book_calculate(cells_of(book), NULL);
+        if (!memory_watch_end(&watch, NULL)) {
+            return index ? NULL : "there isn't memory to calculate the workbook";
+        }
     }
     return outdated_note(book_outdated(book), index);
 }

@@ -22,9 +22,14 @@ CellsolveData *cellsolve_data_read(const char *path, const CellsolveOptions *opt
                                    CellsolveError **error) {
     const Options *named = named_options(options);
     Table *table = NULL;
+    MemoryWatch watch;
+    memory_watch_start(&watch);
     if (options_check_text(named, as_gerror(error))) {
         table = options_has(named, "keep") ? table_read_verbatim(path, named, as_gerror(error))
                                            : table_read(path, named, as_gerror(error));
+    }
+    if (!memory_watch_end(&watch, as_gerror(error))) {
+        g_clear_pointer(&table, table_free);
     }
     reword_for_caller(options, NULL, error);
     return data_handle(table, path);

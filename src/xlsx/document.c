@@ -1,6 +1,7 @@
 #include "xlsx/document.h"
 
 #include "base/system/input.h"
+#include "base/system/memory.h"
 #include "base/system/origin.h"
 #include "base/system/output.h"
 #include "sheet/file_facts.h"
@@ -33,6 +34,13 @@ Document *document_new(void) {
     return document;
 }
 
+static Document *abandon(const char *name, Source *source, Book *book, GError **error) {
+    g_prefix_error(error, "%s: ", name);
+    source_free(source);
+    book_free(book);
+    return NULL;
+}
+
 Document *document_open_bytes(GBytes *bytes, const char *name, GError **error) {
     Book *book = book_new();
     Source *source = source_read(bytes, book, error);
@@ -41,15 +49,17 @@ Document *document_open_bytes(GBytes *bytes, const char *name, GError **error) {
         pivots_read(source, book);
     }
     if (!source || !package_check_shortages(source->package, 0, error)) {
-        g_prefix_error(error, "%s: ", name);
-        source_free(source);
-        book_free(book);
-        return NULL;
+        return abandon(name, source, book, error);
     }
     book_set_path(book, name);
     book_set_format_reader(book, (FormatReader){source_cell_format, source});
+    MemoryWatch watch;
+    memory_watch_start(&watch);
     book_infer_region(book);
     book_review_results(book, source->converted_from != NULL);
+    if (!memory_watch_end(&watch, error)) {
+        return abandon(name, source, book, error);
+    }
     Document *document = g_new(Document, 1);
     const int32_t styles = MAX((int32_t)source->format_kinds->len, 1);
     *document = (Document){book, appearance_new(book, styles), source, .name = g_strdup(name),

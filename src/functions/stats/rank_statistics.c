@@ -182,7 +182,7 @@ static Value mode(const Call *call) {
     for (size_t i = 0; modes && i < found; i++) {
         modes->cells[i] = value_number(numbers.terms[i].value);
     }
-    return found == 1 ? modes->cells[0] : value_array(modes);
+    return modes && found == 1 ? modes->cells[0] : value_array(modes);
 }
 
 /* One count for each edge and one for the rest; the caller frees them. */

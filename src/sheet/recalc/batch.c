@@ -3,7 +3,6 @@
 #include "base/system/memory.h"
 #include "base/system/parallel.h"
 #include "sheet/eval/vector_eval.h"
-#include "sheet/recalc/stopping.h"
 
 #include <math.h>
 #include <stdatomic.h>

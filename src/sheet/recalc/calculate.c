@@ -2,7 +2,6 @@
 #include "functions/lambda_arrays.h"
 #include "sheet/dependencies/precedents.h"
 #include "sheet/dependencies/volatility.h"
-#include "sheet/recalc/stopping.h"
 #include "sheet/recalc/watched_spills.h"
 
 #include <string.h>

@@ -2,7 +2,6 @@
 #include "base/system/memory.h"
 #include "functions/rules.h"
 #include "sheet/dependencies/precedents.h"
-#include "sheet/recalc/stopping.h"
 #include "sheet/recalc/trials.h"
 
 /* Each level multiplies the work by a table's size. */

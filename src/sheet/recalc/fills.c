@@ -3,7 +3,6 @@
 #include "base/system/lower_bound.h"
 #include "sheet/dependencies/precedents.h"
 #include "sheet/recalc/batch.h"
-#include "sheet/recalc/stopping.h"
 
 enum { SHORTEST_FILL = 32, DEEPEST = 64, MOST_INTERLEAVED_COLUMNS = 256 };
 

@@ -2,7 +2,6 @@
 
 #include "sheet/dependencies/circular_groups.h"
 #include "sheet/recalc/scheduler.h"
-#include "sheet/recalc/stopping.h"
 
 #include <math.h>
 

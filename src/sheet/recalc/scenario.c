@@ -2,7 +2,7 @@
 
 #include "graph/graph.h"
 #include "sheet/dependencies/volatility.h"
-#include "sheet/recalc/stopping.h"
+#include "sheet/recalc/scheduler.h"
 #include "sheet/recalc/watched_spills.h"
 
 typedef struct HeldValue {

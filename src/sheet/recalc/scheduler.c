@@ -2,7 +2,6 @@
 
 #include "base/system/memory.h"
 #include "base/text/date.h"
-#include "sheet/recalc/stopping.h"
 #include "sheet/recalc/watched_spills.h"
 
 #include <math.h>

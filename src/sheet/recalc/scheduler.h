@@ -4,6 +4,7 @@
 #ifndef CELLSOLVE_SHEET_RECALC_SCHEDULER_H
 #define CELLSOLVE_SHEET_RECALC_SCHEDULER_H
 
+#include "base/system/memory.h"
 #include "sheet/eval/evaluator.h"
 #include "sheet/recalc/calculate.h"
 #include "sheet/recalc/iteration.h"
@@ -40,6 +41,21 @@ typedef struct Scheduler {
 
 static inline Scheduler *scheduler_of(const Book *book) {
     return (Scheduler *)book;
+}
+
+/* By its monitor, or because memory is short. What isn't calculated by then stays stale. */
+static inline bool scheduler_stopped(const Book *book) {
+    return scheduler_of(book)->stopped || memory_is_short();
+}
+
+/* After a formula was evaluated: whether memory ran short, which is then put down to its cell. */
+static inline bool cell_ran_short(const Book *book, Address at) {
+    if (!memory_is_short()) {
+        return false;
+    }
+    g_autofree char *cell = book_describe(book, area_of_cell(at));
+    memory_note_place(cell);
+    return true;
 }
 
 Workspace *scheduler_workspace(Scheduler *scheduler, size_t worker);

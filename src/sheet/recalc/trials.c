@@ -3,7 +3,6 @@
 #include "sheet/dependencies/link_index.h"
 #include "sheet/dependencies/spill_room.h"
 #include "sheet/dependencies/volatility.h"
-#include "sheet/recalc/stopping.h"
 
 enum { SMALL_SPILL = 64, MOST_RESPILLS = 32 };
 
