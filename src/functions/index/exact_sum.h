@@ -49,6 +49,28 @@ static inline void exact_add(ExactSum *sum, double number) {
 /* The nearest double, which may be infinite. */
 double exact_round(const ExactSum *sum);
 
+/* The terms of an array's sum. Zeros don't count, as they are what a condition leaves out. */
+typedef struct ArraySum {
+    ExactSum exact;
+    int64_t terms;
+} ArraySum;
+
+static inline void array_sum_add(ArraySum *sum, double term) {
+    if (term != 0 && isfinite(term)) {
+        exact_add(&sum->exact, term);
+        sum->terms++;
+    }
+}
+
+static inline bool array_sum_is_long(const ArraySum *sum) {
+    return sum->terms > MOST_ADDED_IN_ORDER;
+}
+
+/* Given the sum in reading order, which stands if the terms are few or it has overflowed. */
+static inline double array_sum_result(const ArraySum *sum, double in_order) {
+    return array_sum_is_long(sum) && isfinite(in_order) ? exact_round(&sum->exact) : in_order;
+}
+
 /* The aggregate of selected numbers. Its sum is Excel's if they are few, and else the exact sum,
  * rounded once. */
 typedef struct Summation {

@@ -2,14 +2,12 @@
 
 #include "base/system/lower_bound.h"
 #include "base/value/wildcard.h"
+#include "functions/bisection.h"
 #include "functions/call.h"
 #include "functions/index/range_index.h"
 #include "functions/keys.h"
 
 #include <float.h>
-
-/* Excel steps through a run of equal items; past this many, bisecting on finds the same end. */
-enum { LONGEST_STEPPED_RUN = 32 };
 
 LookupVector lookup_vector_of(const Call *call, Value table, bool across) {
     if (table.kind == VALUE_REFERENCE && table.reference->count == 1) {
@@ -201,8 +199,8 @@ int32_t seek_nearest(const LookupVector *line, Value key, int side, bool backwar
 }
 
 /* The first item of a kind from `position` to `last`. */
-static int32_t next_of_kind(const LookupVector *line, ValueKind kind, int32_t position,
-                            int32_t last) {
+static int32_t next_of_kind(const void *vector, ValueKind kind, int32_t position, int32_t last) {
+    const LookupVector *line = vector;
     for (last = MIN(last, MAX(position, line->used)); position <= last; position++) {
         if (vector_item(line, position).kind == kind) {
             return position;
@@ -211,35 +209,12 @@ static int32_t next_of_kind(const LookupVector *line, ValueKind kind, int32_t po
     return NOT_FOUND;
 }
 
-/* Moves `position` along a run of the key, and returns whether the run ended. */
-static bool step_through_run(const LookupVector *line, Value key, int32_t *position, int32_t last) {
-    for (int steps = 0; steps < LONGEST_STEPPED_RUN; steps++, ++*position) {
-        if (*position == last || !value_same_key(vector_item(line, *position + 1), key)) {
-            return true;
-        }
-    }
-    return false;
+static Value item_of_vector(const void *line, int32_t position) {
+    return vector_item(line, position);
 }
 
 int32_t seek_ascending(const LookupVector *line, Value key) {
-    int32_t found = NOT_FOUND;
-    int32_t low = 0;
-    int32_t high = line->count - 1;
-    while (low <= high) {
-        const int32_t middle = (low + high) / 2;
-        const int32_t probe = next_of_kind(line, key.kind, middle, high);
-        const int order = probe == NOT_FOUND ? 1 : value_key_order(vector_item(line, probe), key);
-        if (order > 0) {
-            high = middle - 1;
-            continue;
-        }
-        found = probe;
-        if (order == 0 && step_through_run(line, key, &found, high)) {
-            break;
-        }
-        low = found + 1;
-    }
-    return found;
+    return bisect_ascending((BisectedLine){line, line->count, item_of_vector, next_of_kind}, key);
 }
 
 /* Excel reads from the top until an item isn't above the key. Bisecting after a look at the first

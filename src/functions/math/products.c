@@ -2,6 +2,7 @@
 #include "base/system/limits.h"
 #include "base/system/memory.h"
 #include "functions/grid.h"
+#include "functions/index/exact_sum.h"
 #include "functions/math/running.h"
 #include "functions/math/tally.h"
 #include "functions/numbers.h"
@@ -43,8 +44,8 @@ static double row_weight(const Factors *factors, int32_t row) {
     return row == factors->distinct_rows - 1 ? factors->rows - row : 1;
 }
 
-/* The sum is a number, or the first error. */
-static Value add_products(const Factors *factors, Value start) {
+/* The sum is a number, or the first error. `terms` may be NULL. */
+static Value add_products(const Factors *factors, Value start, ArraySum *terms) {
     double sum = start.number;
     for (int32_t row = 0; row < factors->distinct_rows; row++) {
         for (int32_t column = 0; column < factors->columns; column++) {
@@ -57,9 +58,12 @@ static Value add_products(const Factors *factors, Value start) {
                 product *= item.kind == VALUE_NUMBER ? item.number : 0;
             }
             sum += product;
+            if (terms) {
+                array_sum_add(terms, product);
+            }
         }
     }
-    return value_number(sum);
+    return value_number(terms ? array_sum_result(terms, sum) : sum);
 }
 
 static void add_folded(const Fold *fold, void *summary, const Area *areas) {
@@ -70,7 +74,7 @@ static void add_folded(const Fold *fold, void *summary, const Area *areas) {
     }
     const int32_t rows = area_rows(*areas);
     const Factors factors = {grids, fold->count, rows, area_columns(*areas), .distinct_rows = rows};
-    *sum = sum->kind == VALUE_ERROR ? *sum : add_products(&factors, *sum);
+    *sum = sum->kind == VALUE_ERROR ? *sum : add_products(&factors, *sum, NULL);
 }
 
 static void merge_folded(const Fold *fold G_GNUC_UNUSED, void *summary, const void *part) {
@@ -91,7 +95,17 @@ static Value sum_product(const Call *call) {
         return sum;
     }
     const Factors factors = factors_of(call);
-    return factors.error ? value_error(factors.error) : add_products(&factors, ZERO);
+    if (factors.error) {
+        return value_error(factors.error);
+    }
+    bool any_array = false;
+    for (int32_t i = 0; i < call->count; i++) {
+        any_array = any_array || call->arguments[i].kind == VALUE_ARRAY;
+    }
+    if (any_array && (int64_t)factors.distinct_rows * factors.columns > MOST_ADDED_IN_ORDER) {
+        return add_products(&factors, ZERO, &(ArraySum){0});
+    }
+    return add_products(&factors, ZERO, NULL);
 }
 
 /* The product of the constant factors at one place; NAN if one is an error. */

@@ -1,6 +1,6 @@
 /* Sums, counts, averages and extremes of all the arguments. */
 #include "functions/arithmetic.h"
-#include "functions/index/aggregate.h"
+#include "functions/index/exact_sum.h"
 #include "functions/math/running.h"
 #include "functions/math/tally.h"
 #include "functions/registry.h"
@@ -20,8 +20,25 @@ static double settled_sum(const Aggregate *aggregate) {
     return cancelled_to_zero(aggregate->sum, aggregate->last);
 }
 
+static double sum_of_array(const Array *array, double in_order) {
+    const size_t size = array_stored_size(array);
+    const double repeats = array->rows - array->stored_rows;
+    ArraySum sum = {0};
+    for (size_t i = 0; i < size; i++) {
+        if (array->cells[i].kind == VALUE_NUMBER) {
+            const bool in_last_row = i >= size - (size_t)array->columns;
+            array_sum_add(&sum, array->cells[i].number * (in_last_row ? 1 + repeats : 1));
+        }
+    }
+    return array_sum_result(&sum, in_order);
+}
+
 static Value sum(const Call *call) {
     Aggregate aggregate = call_aggregate(call);
+    if (aggregate.count > MOST_ADDED_IN_ORDER && call->count == 1 &&
+        call->arguments[0].kind == VALUE_ARRAY) {
+        aggregate.sum = sum_of_array(call->arguments[0].array, aggregate.sum);
+    }
     return unless_error(&aggregate, settled_sum(&aggregate));
 }
 

@@ -35,6 +35,7 @@ typedef struct GrowingTotal {
     SpanTotal earlier;   /* of the numbers before the last, in the order of their lines */
     int32_t last, fault; /* the lines of the last number and of the first error, or -1 */
     double last_number;
+    ArraySum all;
 } GrowingTotal;
 
 /* For a node with one field. NULL until reading the new lines has come to pay, given the lines'

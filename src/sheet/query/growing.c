@@ -11,6 +11,7 @@ static void take_line(GrowingTotal *total, Value element) {
             const double number = total->last_number;
             span_total_add(&total->earlier, (SpanTotal){number, number, number, 1});
         }
+        array_sum_add(&total->all, element.number);
         total->last = total->lines;
         total->last_number = element.number;
     } else if (element.kind == VALUE_ERROR && total->fault < 0) {

@@ -89,6 +89,44 @@ static void add_ranks(const OrderTotals *totals, int32_t low, int32_t high, Span
     }
 }
 
+static void sum_ranks(const OrderTotals *totals, int32_t low, int32_t high, double sign,
+                      ArraySum *sum) {
+    const int64_t before = sum->terms;
+    for (int32_t rank = low; rank < high; rank++) {
+        array_sum_add(sum, sign * totals->numbers[rank]);
+    }
+    sum->terms = before + (int64_t)sign * (sum->terms - before);
+}
+
+static void sum_leaves(Arena *arena, OrderTotals *totals) {
+    totals->sums = ARENA_NEW(arena, ArraySum, totals->leaves + 1);
+    totals->sums[0] = (ArraySum){0};
+    for (int32_t i = 0; i < totals->leaves; i++) {
+        totals->sums[i + 1] = totals->sums[i];
+        sum_ranks(totals, i * LEAF_RANKS, (i + 1) * LEAF_RANKS, 1, &totals->sums[i + 1]);
+    }
+}
+
+bool totals_sum_span(const QueryContext *context, OrderTotals *totals, RankSpan span,
+                     ArraySum *sum) {
+    if (!totals->sums) {
+        if (!node_claim(context, totals->holder, ((size_t)totals->leaves + 1) * sizeof(ArraySum))) {
+            return false;
+        }
+        sum_leaves(store_arena(context), totals);
+    }
+    const int32_t low = span.low / LEAF_RANKS;
+    const int32_t high = span.high / LEAF_RANKS;
+    for (size_t i = 0; i < EXACT_DIGITS; i++) {
+        sum->exact.digits[i] +=
+            totals->sums[high].exact.digits[i] - totals->sums[low].exact.digits[i];
+    }
+    sum->terms += totals->sums[high].terms - totals->sums[low].terms;
+    sum_ranks(totals, high * LEAF_RANKS, span.high, 1, sum);
+    sum_ranks(totals, low * LEAF_RANKS, span.low, -1, sum);
+    return true;
+}
+
 static void read_numbers(OrderTotals *totals, const LineOrder *order, const Value *values) {
     double magnitude = 0;
     for (int32_t rank = 0; rank < order->count; rank++) {
@@ -128,8 +166,8 @@ static OrderTotals *totals_new(Arena *arena, const LineOrder *order, const Value
     return totals;
 }
 
-const OrderTotals *order_totals(const QueryContext *context, const LineOrder *order,
-                                QueryNode *node, int32_t saved) {
+OrderTotals *order_totals(const QueryContext *context, const LineOrder *order, QueryNode *node,
+                          int32_t saved) {
     if (node && !node_keep(context, node, order->all_lines, saved)) {
         return NULL;
     }
@@ -142,6 +180,7 @@ const OrderTotals *order_totals(const QueryContext *context, const LineOrder *or
     OrderTotals *totals = holder->data;
     if (totals) {
         totals->values = values;
+        totals->holder = holder;
     }
     return totals;
 }

@@ -2,6 +2,7 @@
 #ifndef CELLSOLVE_SHEET_QUERY_ORDER_H
 #define CELLSOLVE_SHEET_QUERY_ORDER_H
 
+#include "functions/index/exact_sum.h"
 #include "sheet/query/elements.h"
 
 /* Of the lines that hold no error. */
@@ -40,12 +41,14 @@ typedef struct OrderTotals {
     /* The rest is private. */
     double *numbers; /* by rank; NaN for other values */
     SpanTotal *tree;
+    ArraySum *sums; /* of all the leaves before each; NULL until it is needed */
+    QueryNode *holder;
     int32_t leaves;
 } OrderTotals;
 
 /* Without a node, the numbers are those of the lines themselves. NULL until it has come to pay. */
-const OrderTotals *order_totals(const QueryContext *context, const LineOrder *order,
-                                QueryNode *node, int32_t saved);
+OrderTotals *order_totals(const QueryContext *context, const LineOrder *order, QueryNode *node,
+                          int32_t saved);
 
 static inline SpanTotal span_total_empty(void) {
     return (SpanTotal){0, INFINITY, -INFINITY, 0};
@@ -58,5 +61,8 @@ static inline void span_total_add(SpanTotal *total, SpanTotal part) {
 }
 
 void totals_add_span(const OrderTotals *totals, RankSpan span, SpanTotal *total);
+/* False if there is no room for what that takes. */
+bool totals_sum_span(const QueryContext *context, OrderTotals *totals, RankSpan span,
+                     ArraySum *sum);
 
 #endif

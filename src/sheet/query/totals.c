@@ -3,7 +3,10 @@
  * equals and meets errors just as it would in the whole. */
 #include "base/system/memory.h"
 #include "functions/call.h"
+#include "graph/excel_arithmetic.h"
 #include "sheet/query/consumers.h"
+
+#include <float.h>
 
 typedef enum TotalKind {
     TOTAL_SUM,
@@ -276,6 +279,7 @@ typedef struct Folded {
     SpanTotal total;
     int32_t lines[4];
     int32_t count;
+    bool whole; /* the total includes the last line */
 } Folded;
 
 /* Adds the numbers in the order of their lines. The last stays apart, since SUM looks at it. */
@@ -298,6 +302,52 @@ static void add_in_order(const Total *total, const PlanWindow *window, const Val
     }
 }
 
+static bool is_sum(const Total *total) {
+    return total->kind == TOTAL_SUM || total->kind == TOTAL_PRODUCTS;
+}
+
+/* The sum of many terms, none larger than `largest`. False if their order may matter after all:
+ * they may overflow, or SUM may find that the last cancels the rest. */
+static bool round_long_sum(const Total *total, const ArraySum *sum, double largest,
+                           double *result) {
+    *result = exact_round(&sum->exact);
+    return largest * (double)sum->terms < DBL_MAX / 2 &&
+           (total->kind != TOTAL_SUM || fabs(*result) > CANCELLING_SHARE * largest);
+}
+
+static double largest_size(SpanTotal total, double other) {
+    return fmax(fabs(other), fmax(fabs(total.least), fabs(total.greatest)));
+}
+
+typedef enum LongSum { SUM_IS_SHORT, SUM_IS_FOUND, SUM_IS_UNSURE } LongSum;
+
+/* What is found includes the last line. */
+static LongSum add_exactly(const Total *total, ArrayQuery query, const PlanWindow *window,
+                           OrderTotals *const *totals, Folded *folded) {
+    if (folded->total.count < MOST_ADDED_IN_ORDER) {
+        return SUM_IS_SHORT;
+    }
+    ArraySum sum = {0};
+    for (int32_t i = 0; i < window->count; i++) {
+        if (!totals_sum_span(total->context, totals[i], window->spans[i], &sum)) {
+            return SUM_IS_UNSURE;
+        }
+    }
+    const Value last = node_element(total->context->host, query.node, query.stored - 1, 0);
+    const double term = last.kind == VALUE_NUMBER ? last.number : 0;
+    array_sum_add(&sum, term);
+    if (!array_sum_is_long(&sum)) {
+        return SUM_IS_SHORT;
+    }
+    if (last.kind == VALUE_ERROR || (term != 0 && query.length > query.stored)) {
+        return SUM_IS_UNSURE;
+    }
+    folded->whole = true;
+    return round_long_sum(total, &sum, largest_size(folded->total, term), &folded->total.sum)
+               ? SUM_IS_FOUND
+               : SUM_IS_UNSURE;
+}
+
 /* An extreme may be the background's number, and any line may be shown twice. */
 static bool add_background_line(const LinePlan *plan, Folded *folded) {
     const PlanWindow *window = plan->window;
@@ -316,13 +366,15 @@ static bool fold_window(Total *total, ArrayQuery query, const LinePlan *plan, in
                         Folded *folded) {
     const PlanWindow *window = plan->window;
     const Value *values = NULL;
+    OrderTotals *all[MOST_SPANS];
     bool exact = true;
     bool alike = true;
     bool negative_zero = set_holds_number(plan->background, 0) && signbit(plan->background.low);
     *folded = (Folded){.total = span_total_empty()};
     for (int32_t i = 0; i < window->count; i++) {
         QueryNode *inside = window_node(total->context, window, i, query.node);
-        const OrderTotals *totals = order_totals(total->context, window->order, inside, saved);
+        const OrderTotals *totals = all[i] =
+            order_totals(total->context, window->order, inside, saved);
         if (!totals || !totals->usable) {
             return false;
         }
@@ -339,6 +391,10 @@ static bool fold_window(Total *total, ArrayQuery query, const LinePlan *plan, in
     if (total->kind == TOTAL_COUNT || exact) {
         return true;
     }
+    const LongSum long_sum = add_exactly(total, query, window, all, folded);
+    if (long_sum != SUM_IS_SHORT) {
+        return long_sum == SUM_IS_FOUND;
+    }
     /* SUM asks whether the last number cancels the rest, and that may be a 0 of the background. */
     const bool last_known =
         !(plan->background.kinds & SET_NUMBERS) ||
@@ -354,7 +410,7 @@ static Value folded_value(Total *total, SpanTotal folded) {
         total->left_count += folded.count;
         return value_blank();
     }
-    if (total->kind == TOTAL_SUM || total->kind == TOTAL_PRODUCTS) {
+    if (is_sum(total)) {
         return value_number(folded.sum);
     }
     return folded.count == 0 ? value_blank()
@@ -373,6 +429,12 @@ static bool fold_growing(Total *total, ArrayQuery query, int32_t saved, Value *f
     if (total->kind == TOTAL_PRODUCTS && growing->fault >= 0 &&
         node_element(host, query.node, growing->fault, 0).error == ERROR_NUM) {
         return false;
+    }
+    if (is_sum(total) && growing->fault < 0 && array_sum_is_long(&growing->all)) {
+        *first = value_number(0);
+        *shown = (Shown){0};
+        return round_long_sum(total, &growing->all,
+                              largest_size(growing->earlier, growing->last_number), &first->number);
     }
     int32_t *lines = ARENA_NEW(host->arena, int32_t, 2);
     lines[0] = MAX(growing->last, 0);
@@ -403,7 +465,9 @@ static bool fold(Total *total, ArrayQuery query, const LinePlans *plans, Value *
         if (fold_window(total, query, plan, saved, folded)) {
             *first = folded_value(total, folded->total);
             folded->lines[folded->count++] = query.stored - 1;
-            *shown = (Shown){{folded->lines, folded->count}, query.length - query.stored};
+            *shown = folded->whole
+                         ? (Shown){0}
+                         : (Shown){{folded->lines, folded->count}, query.length - query.stored};
             return true;
         }
     }

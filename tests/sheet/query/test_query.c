@@ -392,3 +392,30 @@ TEST(connectives_follow_a_growing_range) {
     assert_shows(book, "B799:B801", "{FALSE;#N/A;#N/A}");
     book_free(book);
 }
+
+TEST_EACH(long_conditional_sums_are_exact_on_every_route, 8) {
+    static const char *const formulas[] = {
+        "=SUMPRODUCT((A$1:A$700>=A1)*B$1:B$700)",
+        "=SUMPRODUCT(--(A:A<A1),B:B)",
+        "=LAMBDA(SUM(IF(A$1:A$700<A1,B$1:B$700)))()",
+        "=SUMPRODUCT((A$1:A1>50)*B$1:B1)",
+        "=LAMBDA(SUM(IF(A$1:A1>50,B$1:B1)))()",
+        "=SUMPRODUCT((A$1:A$700>=A1-200)*(A$1:A$700<=A1)*B$1:B$700)",
+        "=SUMPRODUCT((A$1:A$700>A1)*(MOD(A$1:A$700,2)=MOD(A1,2))*B$1:B$700)",
+        "=LAMBDA(SUM((A$1:A$700<>A1)*B$1:B$700))()"};
+    Book *book = test_book();
+    test_put(book, "A1:A700", "=MOD(ROW()*37,701)");
+    test_put(book, "B1:B700", "=IF(MOD(ROW(),9),SIN(ROW())*10^MOD(ROW(),5),0)");
+    test_put(book, "C1:C700", formulas[_i]);
+    test_put(book, "D1", "=SUMPRODUCT((A1:A700>0)*0.1)");
+    Book *plain = plain_copy(book);
+    book_calculate(book, NULL);
+    book_calculate(plain, NULL);
+    for (Address at = {0, 0, 2}; at.row < 700; at.row++) {
+        ck_assert_int_eq(book_value(book, at).kind, VALUE_NUMBER);
+        ck_assert_msg(same_bits(book_value(book, at), book_value(plain, at)), "row %d", at.row + 1);
+    }
+    ck_assert(same_bits(book_value(book, test_address(book, "D1")), value_number(70)));
+    book_free(plain);
+    book_free(book);
+}
