@@ -44,9 +44,9 @@ static void pop(Scheduler *scheduler) {
     scheduler->frames->len--;
 }
 
-static void push(Scheduler *scheduler, Frame frame) {
-    g_array_append_val(scheduler->frames, frame);
-    memory_need_growth(scheduler->frames->len, sizeof frame + sizeof(Address),
+static void push(Scheduler *scheduler, const Frame *frame) {
+    g_array_append_vals(scheduler->frames, frame, 1);
+    memory_need_growth(scheduler->frames->len, sizeof *frame + sizeof(Address),
                        "a chain of formulas");
 }
 
@@ -54,7 +54,7 @@ static void push_area(Book *book, Area area, bool is_optional) {
     area = area_overlap(area, book_extent(book, area.sheet));
     const Frame frame = {
         .area = area, .row = area.top, .is_optional = is_optional, .first_column = area.left};
-    push(scheduler_of(book), frame);
+    push(scheduler_of(book), &frame);
 }
 
 static void push_areas(Book *book, const GArray *areas, bool optional) {
@@ -116,7 +116,7 @@ static void begin_cell(Book *book, Address at, Slot slot) {
     if (!attempt(book, at, slot)) {
         const Frame frame = {area_of_cell(at), at.row, scheduler_of(book)->circular->len,
                              .is_cell = true};
-        push(scheduler_of(book), frame);
+        push(scheduler_of(book), &frame);
         push_wanted(book);
     }
 }
