@@ -182,8 +182,14 @@ class Books(InScratch):
                 except MemoryError as error:
                     print(type(error).__name__, book.extent())
             book["A1"] = cellsolve.Formula("=SEQUENCE(1000000,7)")
-            print(book.stale)
+            try:
+                book.stale
+            except MemoryError as error:
+                print(error)
+            book["A1"] = cellsolve.Formula("=SEQUENCE(2,7)")
+            print(book["G2"])
             """
-        *filled, spilled = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+        *filled, spilled, after = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
         self.assertEqual(filled, ["OutOfMemoryError (0, 0)"] * 6)
-        self.assertIn("needs more memory", spilled)
+        self.assertRegex(spilled, "there isn't memory for .* in Sheet1!A1")
+        self.assertEqual(float(after), 14)
