@@ -161,3 +161,10 @@ void page_checks(Page *page, const Check *checks, size_t count) {
               (Item){"Checks that fail", "failures", "ROWS({verdicts})-COUNTIF({verdicts},\"OK\")",
                      ROLE_ANSWER, .digits = DIGITS_PLAIN});
 }
+
+void page_array_inputs(Page *page, const char *symbol, const char *inputs) {
+    page_heading(page, "Following edits",
+                 "Cells that read an array formula add 0 × this, or LibreOffice would miss edits.");
+    page_pair(page, (Item){"Numbers read", symbol, layout_printf(page->layout, "COUNT(%s)", inputs),
+                           .digits = DIGITS_PLAIN});
+}

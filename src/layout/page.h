@@ -62,4 +62,10 @@ typedef struct Check {
 /* Adds a table of checks, and binds the symbol `failures` to the number of those that fail. */
 void page_checks(Page *page, const Check *checks, size_t count);
 
+/* LibreOffice 7.4 opens an array formula uncalculated, and until something reads it, passes no edit
+ * on to the cells that depend on it. This adds a cell that counts the arrays' inputs, a list of
+ * templates. Each ordinary formula that reads the arrays adds 0*{symbol}, so that edits reach it
+ * that way too. A volatile function would also do, but would recalculate after every edit. */
+void page_array_inputs(Page *page, const char *symbol, const char *inputs);
+
 #endif

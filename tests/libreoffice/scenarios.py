@@ -325,6 +325,61 @@ class Solving(Scenario):
         self.assertEqual(cell(sheet, "B1").Value, 13)
 
 
+class Editing(Scenario):
+    """The first edit to a workbook of ours, with no help from the extension."""
+
+    def regress(self, rows: int, *options: str) -> None:
+        lines = Path(os.environ["SAMPLES"], "boston.csv").read_text().splitlines(keepends=True)
+        Path("data.csv").write_text("".join(lines[:rows + 1]))
+        Path("fit.xlsx").unlink(missing_ok=True)
+        subprocess.run([PROGRAM, "regress", "data.csv", "--target=medv", *options, "-o", "fit.xlsx"],
+                       check=True, capture_output=True)
+
+    def contents(self, document: Any) -> dict[tuple[str, int, int], Any]:
+        found = {}
+        for sheet in document.Sheets:
+            used = sheet.createCursor()
+            used.gotoEndOfUsedArea(True)
+            for row, values in enumerate(used.getDataArray()):
+                found.update({(sheet.Name, row, i): value for i, value in enumerate(values)})
+        return found
+
+    def assert_followed(self, sheet: str, address: str, value: float) -> None:
+        """Every cell must be as after Recalculate Hard."""
+        document = self.office.open("fit.xlsx")
+        cell(document.Sheets[sheet], address).setValue(value)
+        shown = self.contents(document)
+        document.calculateAll()
+        for place, right in self.contents(document).items():
+            if isinstance(right, float):
+                self.assertAlmostEqual(shown[place], right, msg=place,
+                                       delta=1e-7 * max(1, abs(right)))
+            else:
+                self.assertEqual(shown[place], right, place)
+        self.office.close(document)
+
+    def test_the_coefficients_follow_and_the_banner_stays_green(self) -> None:
+        self.regress(506)
+        document = self.office.open("fit.xlsx")
+        cell(document.Sheets["Data"], "B7").setValue(7.885)
+        self.assertAlmostEqual(cell(document.Sheets["Result"], "B11").Value, 5.079382, 6)
+        self.assertRegex(cell(document.Sheets["Result"], "A5").String, "^OK")
+
+    def test_every_kind_of_regression_follows_a_feature_and_the_target(self) -> None:
+        for rows, *options in ((60, "--degree=2", "--interactions"), (30, "--no-intercept"),
+                               (30, "--folds=3"),
+                               (30, "--method=gd", "--standardize", "--iterations=20")):
+            self.regress(rows, *options)
+            for address in ("B7", "D7"):
+                with self.subTest(options=options, address=address):
+                    self.assert_followed("Data", address, 7.885)
+
+    def test_a_row_can_be_moved_to_another_fold(self) -> None:
+        self.regress(30, "--folds=3")
+        for fold in (1, 2):
+            self.assert_followed("Folds", "B7", fold)
+
+
 class Mishaps(Scenario):
     def held_run(self) -> tuple[Any, Any, int]:
         """Starts a run that waits for the file `go`, and returns its process too."""

@@ -23,6 +23,10 @@ TEST(the_extension_loses_nothing_in_a_mishap) {
     run_scenarios("Mishaps");
 }
 
+TEST(regression_workbooks_follow_edits_in_libreoffice) {
+    run_scenarios("Editing");
+}
+
 TEST(the_extension_works_in_german) {
     run_scenarios("German");
 }

@@ -72,9 +72,12 @@ static void lay_out_linest(const RegressJob *job, Layout *layout) {
         const size_t mirror = count - 1 - i;
         layout_fill_cell(layout, layout_area(layout, "reversed"), i, "{design_names[,%zu]}",
                          mirror);
-        layout_fill_cell(layout, layout_area(layout, "exact"), i, "{linest[0,%zu]}", mirror);
-        layout_fill_cell(layout, layout_area(layout, "errors"), i, "{linest[1,%zu]}", mirror);
+        layout_fill_cell(layout, layout_area(layout, "exact"), i,
+                         "{linest[0,%zu]}+0*{linest_inputs}", mirror);
+        layout_fill_cell(layout, layout_area(layout, "errors"), i,
+                         "{linest[1,%zu]}+0*{linest_inputs}", mirror);
     }
+    page_array_inputs(&page, "linest_inputs", "{y},{own_x}");
 }
 
 static void put_fit(const RegressJob *job, Layout *layout) {

@@ -128,8 +128,9 @@ static void add_linests(const RegressJob *job, Page *page) {
         layout_fill_cell(layout, layout_area(layout, "fold_terms"), i, "{design_names[,%zu]}",
                          count - 1 - i);
         layout_fill(layout, part_columns(layout_area(layout, "fold_theta"), i, 1),
-                    layout_printf(layout, "{fold_fits[r,%zu]}", count - 1 - i));
+                    layout_printf(layout, "{fold_fits[r,%zu]}+0*{fold_inputs}", count - 1 - i));
     }
+    page_array_inputs(page, "fold_inputs", "{y},{design},{fold},{left_out}");
 }
 
 static void add_thetas(const RegressJob *job, Page *page, bool live) {

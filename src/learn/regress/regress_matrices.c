@@ -22,7 +22,8 @@ static void add_misses(const RegressJob *job, Page *page) {
                  (Item){NULL, "X", .formula = "{design[r,c]}"});
     page_column(page, (Item){"y", "Y", .formula = "{y[r]}"});
     page_column(page, (Item){"Xθ", "X_theta", "MMULT({X},{at})", .array = true});
-    page_column(page, (Item){"Xθ − y", "excess", .formula = "{X_theta[r]}-{Y[r]}"});
+    page_column(page,
+                (Item){"Xθ − y", "excess", .formula = "{X_theta[r]}-{Y[r]}+0*{matrix_inputs}"});
 }
 
 static void add_gradient(const RegressJob *job, Page *page) {
@@ -48,7 +49,8 @@ static void add_gradient(const RegressJob *job, Page *page) {
                 (Item){"Gradient", "gradient", "MMULT(TRANSPOSE({X}),{excess})/ROWS({X})",
                        ROLE_ANSWER, job->descends ? DIGITS_FITTED : DIGITS_TINY, .array = true});
     if (job->descends) {
-        page_column(page, (Item){"Next θ", .formula = "{at[r]}-{rate}*{gradient[r]}"});
+        page_column(page,
+                    (Item){"Next θ", .formula = "{at[r]}-{rate}*{gradient[r]}+0*{matrix_inputs}"});
     }
 }
 
@@ -57,7 +59,7 @@ static void add_normal_equations(const RegressJob *job, Page *page) {
                  "They say that the gradient is 0. The square is XᵀX, and θ is the exact fit.");
     start_terms(job, page);
     add_square(job, page, "XtX", "MMULT(TRANSPOSE({X}),{X})");
-    page_column(page, (Item){"XᵀXθ", .formula = "SUMPRODUCT({XtX[r]},{exact})"});
+    page_column(page, (Item){"XᵀXθ", .formula = "SUMPRODUCT({XtX[r]},{exact})+0*{matrix_inputs}"});
     page_column(page, (Item){"Xᵀy", "Xty", "MMULT(TRANSPOSE({X}),{Y})", .array = true});
     if (!regress_is_unique(job) || regress_condition(job) >= WORST_CONDITION) {
         return;
@@ -77,4 +79,5 @@ void regress_lay_out_matrices(const RegressJob *job, Layout *layout) {
     add_misses(job, &page);
     add_gradient(job, &page);
     add_normal_equations(job, &page);
+    page_array_inputs(&page, "matrix_inputs", "{X},{Y},{at}");
 }
