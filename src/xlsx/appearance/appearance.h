@@ -16,12 +16,12 @@ typedef enum Alignment { ALIGN_GENERAL, ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } 
 typedef struct Style {
     const char *number_format; /* such as "0.000" */
     double font_size;          /* 11 points unless given */
-    bool bold, wrap;
-    uint8_t indent;
     Colour colour, fill, border_colour;
+    Alignment alignment;
+    uint8_t indent;
+    bool bold, wrap;
     bool ruled;  /* a thin line along the bottom */
     bool middle; /* centred from top to bottom */
-    Alignment alignment;
     /* In an opened file, it is that style of the file's with `number_format`, on any sheet. */
     bool extends_file;
     uint16_t file_style;
