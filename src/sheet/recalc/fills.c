@@ -26,6 +26,17 @@ static bool continues(const Note *first, const Note *next) {
            !(next->flags & CELL_BLOCK);
 }
 
+/* A fill that began in the next SHORTEST_FILL cells would include the last of them. */
+static void skip_scattered(Cursor *cursor) {
+    while (cursor->left_in_run >= SHORTEST_FILL &&
+           cursor->slot.note[SHORTEST_FILL].state != STATE_STALE) {
+        cursor->left_in_run -= SHORTEST_FILL;
+        cursor->at.row += SHORTEST_FILL;
+        cursor->slot.value += SHORTEST_FILL;
+        cursor->slot.note += SHORTEST_FILL;
+    }
+}
+
 static void list_fills(const Order *order, int32_t sheet, int32_t index) {
     const Column *column = book_column(order->book, sheet, index);
     if (column->unsettled < SHORTEST_FILL) {
@@ -43,6 +54,7 @@ static void list_fills(const Order *order, int32_t sheet, int32_t index) {
         if (area_rows(fill.cells) >= SHORTEST_FILL) {
             g_array_append_val(order->fills, fill);
         }
+        skip_scattered(&cursor);
     }
 }
 

@@ -69,3 +69,19 @@ TEST(fills_are_evaluated_once_in_any_layout) {
     ck_assert_uint_eq(book_evaluations(book), 1 + 2 * 500 + 2 * 499);
     book_free(book);
 }
+
+TEST_EACH(a_stale_run_among_scattered_cells_is_calculated_once, 4) {
+    Book *book = test_book();
+    test_put(book, "B1:B300", "=ROW()+A1");
+    test_put(book, "C1", "=SUM(B1:B300)");
+    assert_shows(book, "C1", "45150");
+    const uint64_t before = book_evaluations(book);
+    test_put(book, "A1", "1");
+    for (int32_t row = 127 + _i; row < 159 + _i; row++) {
+        book_set_value(book, (Address){0, row, 0}, value_number(1));
+    }
+    test_put(book, "A300", "1");
+    assert_shows(book, "C1", "45184");
+    ck_assert_uint_eq(book_evaluations(book) - before, 35);
+    book_free(book);
+}
