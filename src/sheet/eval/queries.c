@@ -17,13 +17,17 @@ QueryContext evaluator_queries(Evaluator *evaluator) {
     if (!workspace->queries) {
         workspace->queries = query_store_new();
     }
-    return (QueryContext){&evaluator->host,   evaluator->book,
-                          workspace->queries, evaluation_of(evaluator->book)->shared,
-                          call_in_evaluator,  hold_for_store};
+    return (QueryContext){&evaluator->host,
+                          evaluator->book,
+                          workspace->queries,
+                          evaluation_of(evaluator->book)->shared,
+                          evaluator->guesses != NULL,
+                          call_in_evaluator,
+                          hold_for_store};
 }
 
 bool evaluator_defers(const Evaluator *evaluator) {
-    return !evaluator->guesses && !evaluation_of(evaluator->book)->without_queries;
+    return !evaluation_of(evaluator->book)->without_queries;
 }
 
 static bool is_large_range(Value value) {

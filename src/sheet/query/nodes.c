@@ -332,7 +332,7 @@ static bool is_calculated(const QueryContext *context, QueryNode *range, int32_t
     }
     Area rest = node_area(range, length);
     *(range->action.across ? &rest.left : &rest.top) += state->settled;
-    if (!area_is_settled_for(context->book, rest, context->shared)) {
+    if (!context->as_stored && !area_is_settled_for(context->book, rest, context->shared)) {
         return false;
     }
     state->settled = length;
@@ -340,7 +340,7 @@ static bool is_calculated(const QueryContext *context, QueryNode *range, int32_t
 }
 
 bool node_of_range(const QueryContext *context, Value reference, ArrayQuery *query) {
-    if (!value_is_area(reference) || reference.node || reference.reference->areas[0].sheet < 0) {
+    if (!value_is_area(reference) || reference.node) {
         return false;
     }
     const Area area = reference.reference->areas[0];

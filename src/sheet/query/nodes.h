@@ -72,7 +72,7 @@ struct QueryNode {
 /* The one node of its kind. Constants are copied. */
 QueryNode *node_find(const QueryContext *context, QueryAction action, const QueryOperand *operands,
                      int32_t count);
-/* The query for any range on the workbook's own sheets; false unless it is all calculated. */
+/* The query for any range; false unless it is all calculated. */
 bool node_of_range(const QueryContext *context, Value reference, ArrayQuery *query);
 Area node_area(const QueryNode *range, int32_t length);
 

@@ -25,7 +25,8 @@ typedef struct QueryContext {
     Host *host;
     const Book *book;
     QueryStore *store;
-    bool shared; /* several threads are evaluating */
+    bool shared;    /* several threads are evaluating */
+    bool as_stored; /* stale cells are read as they are, until the store is freed */
     /* Calls a function in the ordinary way. */
     Value (*call)(Host *host, const Call *call);
     /* Says that the array lasts until the store is freed. */
