@@ -261,6 +261,7 @@ TEST(only_a_sheets_dates_change_with_the_date_system) {
     options_add(options, "load", value);
     g_autoptr(Report) report =
         job_run(&CALC_JOB, (JobCall){.document = document, .options = options}, NULL);
+    ck_assert_ptr_nonnull(report);
     assert_shows(document_book(document), "C1:C2", "{43860;500}");
     assert_dates_shown(document, "C1:C2", "d-");
 }

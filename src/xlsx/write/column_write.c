@@ -63,14 +63,14 @@ static SheetColumn *plan_columns(const SheetSource *xml, const Appearance *appea
 static void append_columns(GString *out, const SheetSource *xml, Chars prefix, SheetColumn column,
                            int32_t first, int32_t last) {
     if (column.stored) {
-        const char *const dropped[] = {"min", "max", column.width ? "width" : NULL, NULL};
+        const char *const dropped[] = {"min", "max", column.width != 0 ? "width" : NULL, NULL};
         tag_append_without(out, tag_of(xml, column.stored), dropped);
     } else {
         g_string_append_printf(out, "<%.*scol", (int)chars_length(prefix), prefix.begin);
     }
     cell_write_index(out, "min", first + 1);
     cell_write_index(out, "max", last + 1);
-    if (column.width) {
+    if (column.width != 0) {
         /* A file's widths include a margin of less than a digit. */
         cell_write_index(out, "width", (int32_t)ceil(column.width) + 1);
     }
@@ -107,7 +107,7 @@ char *columns_widen(const Source *source, const Appearance *appearance, int32_t 
             columns[end].width == column.width) {
             continue;
         }
-        if (column.stored || column.width) {
+        if (column.stored || column.width != 0) {
             append_columns(out, xml, prefix, column, first, end - 1);
         }
         first = end;
