@@ -107,6 +107,13 @@ CONDITIONS = {
     "running total in a region": Shape("=SUMPRODUCT((E$2:E@=E@)*D$2:D@)", so_far(where(lambda a, b: a.region == b.region, total))),
     "sum of a FILTER": Shape("{=SUM(_xlfn._xlws.FILTER(§D,§B=B@))}", where(same_customer, total)),
     "greatest of a long FILTER": Shape("{=MAX(_xlfn._xlws.FILTER(§D,§C<=C@))}", where(lambda a, b: a.day <= b.day, lambda group: max(amounts(group)))),
+    "AVERAGE IF below a threshold": Shape("{=AVERAGE(IF(§D<=D@,§D))}", where(lambda a, b: a.amount <= b.amount, lambda group: total(group) / len(group))),
+    "compound growth": Shape("{=PRODUCT(1+D$2:D@/1E8)}", so_far(lambda sales, _: math.prod(1 + s.amount / 1e8 for s in sales))),
+    "bands from two columns": Shape("=SUMPRODUCT((§D<=D@)*(§D+0.005>D@)*§C)", where(lambda a, b: a.amount == b.amount, lambda group: sum(s.day for s in group))),
+    "a key in any column": Shape("=SUMPRODUCT(($A$2:$E$¤=A@)*ROW($A$2:$E$¤))", lambda _, k: k + 2),
+    "last filled cell": Shape('=LOOKUP(2,1/(B$2:B@<>""),D$2:D@)', lambda sales, k: sales[k].amount),
+    "next greater amount": Shape("{=IFERROR(MATCH(TRUE,D@:D$¤>D@,0),0)}",
+                                 lambda sales, k: next((n for n, s in enumerate(sales[k:], 1) if s.amount > sales[k].amount), 0)),
     "TEXTJOIN IF": Shape('{=_xlfn.TEXTJOIN(",",TRUE,IF(§B=B@,§A,""))}', where(same_customer, lambda group: 11 * len(group) - 1)),
     "list of distinct values": Shape('{=IFERROR(INDEX(§B,MATCH(0,COUNTIF(G$1:G¶,§B),0)),"")}', distinct_customer),
 }

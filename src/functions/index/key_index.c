@@ -111,6 +111,9 @@ void place_list_add(PlaceList *list, int32_t place, Arena *arena) {
         *list = (PlaceList){1, .only = place};
         return;
     }
+    if (place_list_places(list).at[list->count - 1] == place) {
+        return;
+    }
     if ((list->count & (list->count - 1)) == 0) {
         int32_t *places = ARENA_NEW(arena, int32_t, 2 * (size_t)list->count);
         memcpy(places, place_list_places(list).at, sizeof *places * (size_t)list->count);

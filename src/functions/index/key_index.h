@@ -25,6 +25,7 @@ static inline Places place_list_places(const PlaceList *list) {
     return (Places){list->count <= 1 ? &list->only : list->places, list->count};
 }
 
+/* A place that is added twice running is listed once. */
 void place_list_add(PlaceList *list, int32_t place, Arena *arena);
 
 typedef struct PlacedKey {
@@ -47,7 +48,8 @@ KeyIndex *key_index_new(Conventions conventions);
 /* One that keeps every text apart from the numbers. */
 KeyIndex *key_index_new_strict(void);
 void key_index_free(KeyIndex *index);
-/* Places must ascend from call to call. A text must outlive the index. */
+/* Places must ascend from call to call, but may repeat if only key_index_find is asked. A text must
+ * outlive the index. */
 void key_index_add(KeyIndex *index, Value scalar, int32_t place);
 
 /* Adds a key unless it is there, at the next free place, and returns its place. For an index that

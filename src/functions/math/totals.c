@@ -33,17 +33,23 @@ static double sum_of_array(const Array *array, double in_order) {
     return array_sum_result(&sum, in_order);
 }
 
-static Value sum(const Call *call) {
+/* A long array's numbers are added exactly, so that queries may take them in any order. */
+static Aggregate call_sum(const Call *call) {
     Aggregate aggregate = call_aggregate(call);
     if (aggregate.count > MOST_ADDED_IN_ORDER && call->count == 1 &&
-        call->arguments[0].kind == VALUE_ARRAY) {
+        call->arguments[0].kind == VALUE_ARRAY && call_reading(call) == READ_NUMBERS) {
         aggregate.sum = sum_of_array(call->arguments[0].array, aggregate.sum);
     }
+    return aggregate;
+}
+
+static Value sum(const Call *call) {
+    const Aggregate aggregate = call_sum(call);
     return unless_error(&aggregate, settled_sum(&aggregate));
 }
 
 static Value average(const Call *call) {
-    Aggregate aggregate = call_aggregate(call);
+    const Aggregate aggregate = call_sum(call);
     if (aggregate.count == 0 && !aggregate.error) {
         return value_error(ERROR_DIV0);
     }

@@ -14,13 +14,17 @@ static ValueSet all_values(const Elements *elements) {
     return set;
 }
 
-static bool is_kept(const QueryParts *parts, const QueryNode *node) {
-    for (int32_t i = 0; i < parts->kept_count; i++) {
-        if (parts->kept[i] == node) {
+static bool is_among(const QueryNode *const *nodes, int32_t count, const QueryNode *node) {
+    for (int32_t i = 0; i < count; i++) {
+        if (nodes[i] == node) {
             return true;
         }
     }
     return false;
+}
+
+static bool is_kept(const QueryParts *parts, const QueryNode *node) {
+    return is_among(parts->kept, parts->kept_count, node);
 }
 
 static bool keep(QueryParts *parts, QueryNode *node) {
@@ -28,8 +32,12 @@ static bool keep(QueryParts *parts, QueryNode *node) {
         return true;
     }
     const int32_t lines = parts->query.stored;
-    if (parts->kept_count == G_N_ELEMENTS(parts->kept) ||
-        !node_keep(parts->context, node, lines, lines)) {
+    if (parts->kept_count + parts->refused_count == G_N_ELEMENTS(parts->kept) ||
+        is_among(parts->refused, parts->refused_count, node)) {
+        return false;
+    }
+    if (!node_keep(parts->context, node, lines, lines)) {
+        parts->refused[parts->refused_count++] = node;
         return false;
     }
     parts->kept[parts->kept_count++] = node;
@@ -67,7 +75,7 @@ static bool is_indexed(const QueryCondition *condition) {
 
 static void find_lines_with_word(const QueryParts *parts, QueryCondition *condition) {
     const Text *word = condition->key.text;
-    if (word->length == 0 || strpbrk(word->bytes, "*?~")) {
+    if (condition->subject->action.width > 1 || word->length == 0 || strpbrk(word->bytes, "*?~")) {
         return;
     }
     condition->usual.kinds = SET_OTHER_ERRORS;
@@ -118,7 +126,7 @@ static bool add_comparison(QueryParts *parts, QueryNode *node) {
         return false;
     }
     const unsigned tracking = SET_TRACKED | SET_UNSTEADY;
-    if (condition.subject->action.width == 1 && parts->condition_count < MOST_CONDITIONS &&
+    if (parts->condition_count < MOST_CONDITIONS &&
         !(all_values(condition.subject->elements).kinds & tracking) &&
         !(set_of_constant(parts->context->host, condition.key).kinds & (tracking | SET_ERRORS))) {
         find_unusual_lines(parts, &condition);
@@ -155,7 +163,7 @@ static void visit(QueryParts *parts, QueryNode *node) {
 void parts_find(QueryParts *parts, const QueryContext *context, ArrayQuery query) {
     parts->context = context;
     parts->query = query;
-    parts->condition_count = parts->kept_count = 0;
+    parts->condition_count = parts->kept_count = parts->refused_count = 0;
     visit(parts, query.node);
 }
 

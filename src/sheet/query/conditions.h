@@ -23,7 +23,9 @@ typedef struct QueryParts {
     QueryCondition conditions[MOST_CONDITIONS];
     int32_t condition_count;
     const QueryNode *kept[2 * MOST_QUERY_NODES]; /* the outermost nodes whose elements are kept */
-    int32_t kept_count;
+    /* Asking for these again would have them kept though only this one query uses them. */
+    const QueryNode *refused[2 * MOST_QUERY_NODES];
+    int32_t kept_count, refused_count;
 } QueryParts;
 
 /* Also keeps the elements that have come to be worth it. */

@@ -33,13 +33,14 @@ bool nearest_find(const QueryContext *context, ArrayQuery query, Nearest *neares
 typedef struct GrowingTotal {
     int32_t lines;
     SpanTotal earlier;   /* of the numbers before the last, in the order of their lines */
+    double product;      /* likewise */
     int32_t last, fault; /* the lines of the last number and of the first error, or -1 */
     double last_number;
     ArraySum all;
 } GrowingTotal;
 
-/* For a node with one field. NULL until reading the new lines has come to pay, given the lines'
- * worth of work that it would save now. */
+/* For a node with one field. NULL unless all its lines are stored, and until reading the new ones
+ * has come to pay, given the lines' worth of work that it would save now. */
 const GrowingTotal *growing_total(const QueryContext *context, ArrayQuery query, int32_t saved);
 
 /* query.c */

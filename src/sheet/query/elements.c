@@ -171,10 +171,11 @@ static KeyIndex *keys_of(const QueryContext *context, QueryNode *node, int32_t l
     if (!elements->keys) {
         elements->keys = key_index_new(context->host->conventions);
     }
-    for (; elements->indexed < lines; elements->indexed++) {
+    const int32_t width = node->action.width;
+    for (; elements->indexed < lines * width; elements->indexed++) {
         const Value value = elements->values[elements->indexed];
         if (value.kind != VALUE_ERROR && !value_is_empty(value)) {
-            key_index_add(elements->keys, as_key(value), elements->indexed);
+            key_index_add(elements->keys, as_key(value), elements->indexed / width);
         }
     }
     return elements->keys;

@@ -17,8 +17,8 @@ struct Elements {
     Occurrences faults; /* errors, and what may be one at another point */
     Occurrences texts, blanks;
     ValueSet others;
-    KeyIndex *keys; /* NULL until it is needed */
-    int32_t indexed;
+    KeyIndex *keys;  /* NULL until it is needed */
+    int32_t indexed; /* of the values */
 };
 
 void elements_free(Elements *elements);
@@ -38,10 +38,10 @@ static inline Places occurrences_within(const Occurrences *occurrences, int32_t 
                     : (Places){0};
 }
 
-/* Of a kept node with one field: among its first lines, those that are not blank and may be equal
- * to a number, a text or a truth value. */
+/* Of a kept node's first lines, those with an element that is not blank and may be equal to a
+ * number, a text or a truth value. */
 Places node_lines_like(const QueryContext *context, QueryNode *node, Value key, int32_t lines);
-/* Likewise, the texts that may hold a word without wildcards. */
+/* Likewise, for a node with one field, the texts that may hold a word without wildcards. */
 Places node_lines_with(const QueryContext *context, QueryNode *node, const Text *word,
                        int32_t lines);
 

@@ -3,13 +3,14 @@
 #include "sheet/query/consumers.h"
 
 static const GrowingTotal EMPTY = {
-    .earlier = {.least = INFINITY, .greatest = -INFINITY}, .last = -1, .fault = -1};
+    .earlier = {.least = INFINITY, .greatest = -INFINITY}, .product = 1, .last = -1, .fault = -1};
 
 static void take_line(GrowingTotal *total, Value element) {
     if (element.kind == VALUE_NUMBER) {
         if (total->last >= 0) {
             const double number = total->last_number;
             span_total_add(&total->earlier, (SpanTotal){number, number, number, 1});
+            total->product *= number;
         }
         array_sum_add(&total->all, element.number);
         total->last = total->lines;
@@ -34,6 +35,9 @@ static void advance(Host *host, GrowingTotal *total, ArrayQuery query) {
 }
 
 const GrowingTotal *growing_total(const QueryContext *context, ArrayQuery query, int32_t saved) {
+    if (query.stored < query.length) {
+        return NULL;
+    }
     const QueryOperand operand = operand_of_node(query.node);
     QueryNode *holder = node_find(context, (QueryAction){.kind = QUERY_GROWING}, &operand, 1);
     GrowingTotal *total = holder->data;

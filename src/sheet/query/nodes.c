@@ -11,6 +11,7 @@ enum {
     MOST_KEPT_BYTES = 1 << 30,
     KEPT_PER_RELUCTANCE = 4,
     FIRST_SLOTS = 256,
+    LONG_RANGE = 512, /* a search may need only the start of it, even at first sight */
 };
 
 /* With the hash beside it, a node needn't be read to be passed over. */
@@ -367,7 +368,7 @@ Value query_of_range(const QueryContext *context, Value reference) {
     }
     RangeState *state = query.node->data;
     const int64_t size = (int64_t)query.stored * query.node->action.width;
-    const bool known = state->met;
+    const bool known = state->met || query.stored >= LONG_RANGE;
     state->met = true;
     return known && size >= FEWEST_QUERIED && size <= LIMIT_ARRAY_CELLS
                ? value_of_query(context, query)

@@ -28,6 +28,8 @@ typedef enum QueryKind {
     QUERY_RANKS,
     QUERY_UNSEEN,
     QUERY_GROWING,
+    QUERY_CROSSING,
+    QUERY_EDGE,
 } QueryKind;
 
 /* Without a node, a constant: a scalar or a small array. With a length of 0, the node's elements

@@ -18,6 +18,11 @@ typedef struct RankSpan {
     int32_t low, high;
 } RankSpan;
 
+/* For qsort, of ranks or of lines. */
+static inline int compare_ranks(const void *a, const void *b) {
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
 /* For the first lines of a kept node with one field. A blank counts as "" if `textual`, and else as
  * 0. NULL until sorting has come to pay, given the work that it would save now. */
 const LineOrder *order_of_node(const QueryContext *context, QueryNode *node, int32_t lines,
@@ -26,6 +31,17 @@ const LineOrder *order_of_node(const QueryContext *context, QueryNode *node, int
 int32_t order_rank(const LineOrder *order, Value key, bool inclusive);
 /* The lines in some spans, ascending. */
 Places order_lines(Arena *arena, const LineOrder *order, const RankSpan *spans, int32_t count);
+
+typedef struct OrderSpans {
+    const LineOrder *order;
+    const RankSpan *spans;
+    int32_t count;
+} OrderSpans;
+
+/* crossing.c: the lines that lie in the spans of both orders, ascending. False until that has come
+ * to pay, and if they are not far fewer than the `saved` lines that would be read instead. */
+bool orders_cross(const QueryContext *context, OrderSpans first, OrderSpans second, int32_t saved,
+                  Places *lines);
 
 typedef struct SpanTotal {
     double sum, least, greatest;

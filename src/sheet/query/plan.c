@@ -25,8 +25,8 @@ static bool suffices(const Planner *planner, const Assumptions *assumptions, Val
     return planner->goal->negligible(*background, planner->goal->key);
 }
 
-static void add_lists(const Planner *planner, LinePlan *plan, const Places *lists, int32_t count) {
-    Places *all = ARENA_NEW(arena_of(planner), Places, plan->list_count + count);
+static void add_lists(Arena *arena, LinePlan *plan, const Places *lists, int32_t count) {
+    Places *all = ARENA_NEW(arena, Places, plan->list_count + count);
     for (int32_t i = 0; i < plan->list_count + count; i++) {
         all[i] = i < count ? lists[i] : plan->lists[i - count];
         plan->size += i < count ? lists[i].count : 0;
@@ -35,14 +35,30 @@ static void add_lists(const Planner *planner, LinePlan *plan, const Places *list
     plan->list_count += count;
 }
 
+static void note_narrow_window(LinePlans *plans, const LinePlan *plan) {
+    LinePlan *two = plans->narrowest;
+    const int place = !two[0].window || two[0].window->order == plan->window->order ? 0 : 1;
+    if (!two[place].window || plan->size < two[place].size) {
+        two[place] = *plan;
+    }
+    if (two[1].window && two[1].size < two[0].size) {
+        const LinePlan wider = two[0];
+        two[0] = two[1];
+        two[1] = wider;
+    }
+}
+
 static void offer(const Planner *planner, LinePlan plan, const Assumptions *assumptions) {
     if (assumptions->without_odd_lines) {
-        add_lists(planner, &plan, planner->odd_lists, planner->odd_count);
+        add_lists(arena_of(planner), &plan, planner->odd_lists, planner->odd_count);
     }
     LinePlans *plans = planner->plans;
     if (!plans->found || plan.size < plans->best.size) {
         plans->best = plan;
         plans->found = true;
+    }
+    if (plan.window) {
+        note_narrow_window(plans, &plan);
     }
     if (plan.window && plan.list_count == 0 && !assumptions->without_odd_lines) {
         plans->windows[plans->window_count++] = plan;
@@ -89,7 +105,7 @@ static void plan_by_equalities(const Planner *planner, Assumptions assumptions) 
             plan.background = background;
         } else {
             assumptions.results[ranked[i]] = condition->usual;
-            add_lists(planner, &plan, condition->lists, condition->list_count);
+            add_lists(arena_of(planner), &plan, condition->lists, condition->list_count);
         }
     }
     offer(planner, plan, &assumptions);
@@ -109,15 +125,12 @@ static void plan_by_unseen(const Planner *planner, Assumptions assumptions) {
 
 static bool cuts_order(const QueryCondition *condition) {
     return condition->node->action.kind == QUERY_OPERATOR &&
+           condition->subject->action.width == 1 &&
            (condition->key.kind == VALUE_NUMBER || condition->key.kind == VALUE_TEXT);
 }
 
 static bool cuts_same_order(const QueryCondition *a, const QueryCondition *b) {
     return cuts_order(a) && a->subject == b->subject && a->key.kind == b->key.kind;
-}
-
-static int compare_ranks(const void *a, const void *b) {
-    return *(const int32_t *)a - *(const int32_t *)b;
 }
 
 /* The conditions on one order, and the ranks at which their results may change. */
@@ -192,7 +205,8 @@ static void plan_by_window(const Planner *planner, const QueryCondition *first,
     }
     /* The order leaves errors out. */
     const Places faults = occurrences_within(&first->subject->elements->faults, order->all_lines);
-    add_lists(planner, &plan, &faults, faults.count > 0 && !assumptions.without_odd_lines);
+    add_lists(arena_of(planner), &plan, &faults,
+              faults.count > 0 && !assumptions.without_odd_lines);
     offer(planner, plan, &assumptions);
 }
 
@@ -235,6 +249,7 @@ void query_plan(const QueryContext *context, ArrayQuery query, const PlanGoal *g
     planner.plans = plans;
     plans->found = false;
     plans->window_count = 0;
+    plans->narrowest[0].window = plans->narrowest[1].window = NULL;
     parts_find(&planner.parts, context, query);
     planner.odd_count = parts_odd_lines(&planner.parts, planner.odd_lists);
     for (int odd = 0; odd <= (planner.odd_count > 0) && !is_good(plans); odd++) {
@@ -244,12 +259,36 @@ void query_plan(const QueryContext *context, ArrayQuery query, const PlanGoal *g
         plan_by_unseen(&planner, (Assumptions){0});
     }
     plan_by_windows(&planner);
-    if (goal->searches && plans->found && plans->best.size >= FEW_LINES) {
+    if (goal->searches && (!plans->found || plans->best.size >= FEW_LINES)) {
         plans->all = parts_values(&planner.parts, &(Assumptions){0});
     } else {
         plans->all = set_of_anything(context->host);
     }
     plans->found = plans->found && !context->host->waiting;
+}
+
+static OrderSpans window_spans(const PlanWindow *window) {
+    return (OrderSpans){window->order, window->spans, window->count};
+}
+
+void plans_narrow(const QueryContext *context, const PlanGoal *goal, LinePlans *plans) {
+    const LinePlan *two = plans->narrowest;
+    if (is_good(plans) || !two[1].window) {
+        return;
+    }
+    LinePlan plan = {.background = two[0].background};
+    set_unite(&plan.background, two[1].background);
+    Places shared;
+    if (!goal->negligible(plan.background, goal->key) ||
+        !orders_cross(context, window_spans(two[0].window), window_spans(two[1].window),
+                      (int32_t)MIN(plans->best.size, two[0].size), &shared)) {
+        return;
+    }
+    add_lists(context->host->arena, &plan, &shared, 1);
+    for (int i = 0; i < 2; i++) {
+        add_lists(context->host->arena, &plan, two[i].lists, two[i].list_count);
+    }
+    plans->best = plan.size < plans->best.size ? plan : plans->best;
 }
 
 static Places unite_lines(Arena *arena, Places a, Places b) {

@@ -45,11 +45,15 @@ typedef struct LinePlans {
     /* Those that are a window and no more, unless the best is small. */
     LinePlan windows[MOST_CONDITIONS];
     int32_t window_count;
-    ValueSet all; /* of all the lines, for a goal that searches */
+    LinePlan narrowest[2]; /* windows on different orders; without one if there are fewer */
+    ValueSet all;          /* of all the lines, for a goal that searches */
 } LinePlans;
 
 void query_plan(const QueryContext *context, ArrayQuery query, const PlanGoal *goal,
                 LinePlans *plans);
+/* Tries for a better plan than the one found, in the lines that two windows share. That takes time
+ * for each of them, so it is for a caller that is about to read the lines. */
+void plans_narrow(const QueryContext *context, const PlanGoal *goal, LinePlans *plans);
 /* Ascending, and without the unseen ones. */
 Places plan_lines(Arena *arena, const LinePlan *plan);
 /* The node with the results that the conditions have in one of the window's spans. */

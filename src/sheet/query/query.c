@@ -332,10 +332,28 @@ static QueryNode *node_of_call(const QueryContext *context, const Call *call) {
     return node_find(context, action, operands, call->count);
 }
 
+static bool total_instead(const QueryContext *context, Call call, const char *name, Value *result) {
+    call.function = function_find(name);
+    return query_total(context, &call, result);
+}
+
+/* AVERAGE is SUM over COUNT to the last bit, and those can each take many lines at once. */
+static bool query_mean(const QueryContext *context, const Call *call, Value *result) {
+    Value count;
+    if (!total_instead(context, *call, "COUNT", &count) ||
+        !total_instead(context, *call, "SUM", result)) {
+        return false;
+    }
+    *result = operate(context->host, OPERATOR_DIVIDE, *result, count);
+    return true;
+}
+
 static Value call_once(const QueryContext *context, const void *data) {
     const Call *call = data;
     Value result;
-    if (query_total(context, call, &result) || query_search(context, call, &result)) {
+    const bool is_mean = is_named(call, "AVERAGE") && call->count == 1 && !context->host->graph;
+    if (is_mean ? query_mean(context, call, &result)
+                : query_total(context, call, &result) || query_search(context, call, &result)) {
         return result;
     }
     return query_call_plainly(context, call, call->arguments);
@@ -380,7 +398,7 @@ Value query_call(const QueryContext *context, const Call *call) {
 }
 
 bool function_totals_filter(const Function *total, const Function *filter) {
-    static const char *const TOTALS[] = {"SUM", "MAX", "MIN", "COUNT", "ROWS", NULL};
+    static const char *const TOTALS[] = {"SUM", "AVERAGE", "MAX", "MIN", "COUNT", "ROWS", NULL};
     return g_str_equal(filter->name, "FILTER") && g_strv_contains(TOTALS, total->name);
 }
 

@@ -41,8 +41,8 @@ bool query_store_is_full(QueryStore *store, const Book *book);
 /* Whether it points to an array that was given to query_of_array. */
 bool query_store_borrows(const QueryStore *store);
 
-/* For the operand of an array operation: a query for a large, calculated range that has been met
- * before; else the reference itself. */
+/* For the operand of an array operation: a query for a large, calculated range that is long or has
+ * been met before; else the reference itself. */
 Value query_of_range(const QueryContext *context, Value reference);
 /* A query for a large array that will outlast the store; else the value itself. */
 Value query_of_array(const QueryContext *context, Value array);

@@ -109,8 +109,33 @@ static bool read_window_edge(const LineSearch *search, const LinePlan *plan, int
            read_line(search, (int32_t)(search->backwards ? total.greatest : total.least), found);
 }
 
-static int32_t find_line(const LineSearch *search, const LinePlan *plan) {
+/* Without a plan, the line may still be near the end at which the search begins. A query gives only
+ * a share of its lines to that hope, since its array is quicker to make and may be kept. */
+static int32_t read_from_edge(const LineSearch *search) {
+    enum { STRIDE = 16, SHARE = 8 };
+    const ArrayQuery query = search->query;
+    QueryNode *holder = node_find(search->context, (QueryAction){.kind = QUERY_EDGE},
+                                  &(QueryOperand){.query = query}, 1);
+    int32_t found = NO_LINE;
+    for (int32_t read = 0; holder->work < query.stored / SHARE && read + STRIDE <= query.stored;
+         holder->work += STRIDE) {
+        for (const int32_t end = read + STRIDE; read < end; read++) {
+            if (read_line(search, search->backwards ? query.stored - 1 - read : read, &found)) {
+                return found;
+            }
+        }
+        const GrowingTotal *growing =
+            search->bisects ? growing_total(search->context, query, STRIDE) : NULL;
+        if (growing) {
+            return growing->last;
+        }
+    }
+    return UNDECIDED;
+}
+
+static int32_t find_line(const LineSearch *search, const PlanGoal *goal, LinePlans *plans) {
     Host *host = search->context->host;
+    const LinePlan *plan = &plans->best;
     int32_t found = NO_LINE;
     if (plan->unseen) {
         const int32_t step = search->backwards ? -1 : 1;
@@ -123,6 +148,7 @@ static int32_t find_line(const LineSearch *search, const LinePlan *plan) {
     if (plan->window && read_window_edge(search, plan, &found)) {
         return found;
     }
+    plans_narrow(search->context, goal, plans);
     const Places lines = plan_lines(host->arena, plan);
     for (int32_t i = 0; i < lines.count; i++) {
         if (read_line(search, lines.at[search->backwards ? lines.count - 1 - i : i], &found)) {
@@ -190,17 +216,17 @@ static int32_t search_query(LineSearch *search) {
     const PlanGoal goal = {search->bisects ? lacks_numbers : lacks_key, search->key, true};
     LinePlans plans;
     query_plan(search->context, search->query, &goal, &plans);
-    if (!plans.found) {
-        return UNDECIDED;
-    }
     search->backwards = search->backwards || search->bisects;
     search->reads_all = plans.all.kinds & (SET_TRACKED | SET_UNSTEADY) ||
                         (search->bisects && plans.all.high >= search->key.number);
+    if (!plans.found) {
+        return search->reads_all ? UNDECIDED : position_of_line(search, read_from_edge(search));
+    }
     if (search->bisects && search->reads_all && !search->context->host->graph &&
         !plans.best.unseen) {
         return bisect_plan(search, &plans.best);
     }
-    return position_of_line(search, find_line(search, &plans.best));
+    return position_of_line(search, find_line(search, &goal, &plans));
 }
 
 static Value array_of_line(const QueryContext *context, ArrayQuery query, int32_t line) {

@@ -14,6 +14,7 @@ typedef enum TotalKind {
     TOTAL_LEAST,
     TOTAL_GREATEST,
     TOTAL_COUNT,
+    TOTAL_PRODUCT,
     TOTAL_NUMBERS, /* any other that reads only the numbers */
     TOTAL_KTH,
     TOTAL_AGGREGATE,
@@ -48,7 +49,7 @@ static const TotalForm FORMS[] = {
     {"UNIQUE", TOTAL_UNIQUE, 0, 0},
     {"AVERAGE", TOTAL_NUMBERS, 0, ALL},
     {"MEDIAN", TOTAL_NUMBERS, 0, ALL},
-    {"PRODUCT", TOTAL_NUMBERS, 0, ALL},
+    {"PRODUCT", TOTAL_PRODUCT, 0, ALL},
     {"SUMSQ", TOTAL_NUMBERS, 0, ALL},
     {"STDEV", TOTAL_NUMBERS, 0, ALL},
     {"STDEV.S", TOTAL_NUMBERS, 0, ALL},
@@ -181,7 +182,7 @@ static bool aim(Total *total) {
         [TOTAL_COUNT] = has_no_number,     [TOTAL_NUMBERS] = has_no_number,
         [TOTAL_AGGREGATE] = has_no_number, [TOTAL_TEXT] = is_empty_text,
         [TOTAL_TRUTH] = is_one_value,      [TOTAL_UNIQUE] = is_one_value,
-        [TOTAL_FILTER] = is_false};
+        [TOTAL_FILTER] = is_false,         [TOTAL_PRODUCT] = has_no_number};
     total->goal = (PlanGoal){TESTS[total->kind], value_boolean(total->kind == TOTAL_COUNT), false};
     total->witnesses = 1;
     total->from_top = total->kind == TOTAL_GREATEST;
@@ -420,9 +421,9 @@ static Value folded_value(Total *total, SpanTotal folded) {
 static bool fold_growing(Total *total, ArrayQuery query, int32_t saved, Value *first,
                          Shown *shown) {
     Host *host = total->context->host;
-    const GrowingTotal *growing =
-        query.stored == query.length ? growing_total(total->context, query, saved) : NULL;
-    if (!growing || !isfinite(growing->earlier.sum)) {
+    const GrowingTotal *growing = growing_total(total->context, query, saved);
+    if (!growing ||
+        !isfinite(total->kind == TOTAL_PRODUCT ? growing->product : growing->earlier.sum)) {
         return false;
     }
     /* A product that overflows gives way to a later error. */
@@ -439,7 +440,9 @@ static bool fold_growing(Total *total, ArrayQuery query, int32_t saved, Value *f
     int32_t *lines = ARENA_NEW(host->arena, int32_t, 2);
     lines[0] = MAX(growing->last, 0);
     lines[1] = growing->fault;
-    *first = folded_value(total, growing->earlier);
+    *first = total->kind == TOTAL_PRODUCT && growing->earlier.count > 0
+                 ? value_number(growing->product)
+                 : folded_value(total, growing->earlier);
     *shown = (Shown){{lines, growing->fault < 0 ? 1 : 2}, 0};
     return true;
 }
@@ -447,10 +450,11 @@ static bool fold_growing(Total *total, ArrayQuery query, int32_t saved, Value *f
 /* Puts one number in the place of many lines: those of a window, or all but the last. */
 static bool fold(Total *total, ArrayQuery query, const LinePlans *plans, Value *first,
                  Shown *shown) {
-    const bool alone = total->call->count == 1 || total->kind != TOTAL_SUM;
+    const bool alone =
+        total->call->count == 1 || (total->kind != TOTAL_SUM && total->kind != TOTAL_PRODUCT);
     const int32_t saved = (int32_t)MIN(plans->found ? plans->best.size : ALL, query.stored);
-    if ((total->kind > TOTAL_COUNT && !total->extreme) || !alone || query.node->action.width > 1 ||
-        saved < FEWEST_FOLDED || total->context->host->graph) {
+    if ((total->kind > TOTAL_PRODUCT && !total->extreme) || !alone ||
+        query.node->action.width > 1 || saved < FEWEST_FOLDED || total->context->host->graph) {
         return false;
     }
     Nearest nearest;
@@ -460,7 +464,8 @@ static bool fold(Total *total, ArrayQuery query, const LinePlans *plans, Value *
         return true;
     }
     Folded *folded = ARENA_NEW(total->context->host->arena, Folded, 1);
-    for (int32_t i = 0; plans->found && i < plans->window_count; i++) {
+    for (int32_t i = 0; total->kind != TOTAL_PRODUCT && plans->found && i < plans->window_count;
+         i++) {
         const LinePlan *plan = &plans->windows[i];
         if (fold_window(total, query, plan, saved, folded)) {
             *first = folded_value(total, folded->total);
@@ -494,6 +499,9 @@ static void shorten(Total *total, ArrayQuery query, const ArrayQuery *arguments,
     Shown shown;
     Value first;
     const bool folds = fold(total, query, &plans, &first, &shown);
+    if (!folds && plans.found) {
+        plans_narrow(total->context, &total->goal, &plans);
+    }
     if (!folds && (!plans.found || plans.best.size > query.stored / 2 ||
                    !choose_lines(total, query, &plans.best, &shown))) {
         return;

@@ -10,7 +10,15 @@ enum { ROWS = 150, DATA_COLUMNS = 6, FORMULAS = 6, FIRST_FORMULA = 10 };
 
 /* How the data lies, and how formulas refer to it. An overlong range acts as a whole column does.
  */
-typedef enum RangeForm { FIXED, OVERLONG, GROWING, NAMED, ALONG_ROWS, RANGE_FORMS } RangeForm;
+typedef enum RangeForm {
+    FIXED,
+    OVERLONG,
+    GROWING,
+    SHRINKING,
+    NAMED,
+    ALONG_ROWS,
+    RANGE_FORMS
+} RangeForm;
 
 typedef struct Maker {
     GRand *random;
@@ -70,6 +78,7 @@ static void append_range(const Maker *maker, int field) {
     static const char *const forms[] = {[FIXED] = "$%c$1:$%c$150",
                                         [OVERLONG] = "$%c$1:$%c$190",
                                         [GROWING] = "$%c$1:$%c1",
+                                        [SHRINKING] = "$%c1:$%c$150",
                                         [NAMED] = "field_%c%c"};
     if (maker->form == ALONG_ROWS) {
         g_string_append_printf(maker->out, "$A$%d:$ET$%d", field + 1, field + 1);
@@ -96,7 +105,8 @@ static const char *choices_for(const Maker *maker, char letter) {
         return "=|=|=|<>|<|<=|>|>=";
     case 'C':
         return "(@R@O@r)|(@R@O@r)|(@r@O@R)|(@0=@a)|(@0=@a)|(@1=@b)|(@2>@c)|(@3<=@d)|(@R=@f)|"
-               "(@2>=@c-9)*(@2<=@c)|(@0&@1=@a&@b)|(LEFT(@0,2)=LEFT(@a,2))|(INT(@R)@O@c)|"
+               "(@2>=@c-9)*(@2<=@c)|(@2<=@c)*(@2+@3>@c)|(@3<=@d)*(@3+1>=@d)|(@0&@1=@a&@b)|(LEFT(@0,"
+               "2)=LEFT(@a,2))|(INT(@R)@O@c)|"
                "EXACT(@R,@r)|ISNUMBER(SEARCH(@r,@R))|ISERR(FIND(@a,@0))|(@R<>\"\")|(@2-@c>3)|(ABS(@"
                "3-@d)<2)|(@2>@3)";
     case 'M':
@@ -121,6 +131,7 @@ static const char *choices_for(const Maker *maker, char letter) {
                    ? "SUMPRODUCT(@C*($C$1:$E$1>@c)*$C$1:$E$150)|SUM(FILTER($C$1:$D$150,@M))|"
                      "SUM((@1={\"n\",\"e\"})*@C*@3)|MAX(IF(@0=$A$1:$B$1,@3))|"
                      "SUM(XLOOKUP(1,@C*@C,$C$1:$D$150))|SUM(IF(@C,$C$1:$E$150))|"
+                     "SUMPRODUCT(($A$1:$F$150@O@r)*ROW($A$1:$F$150))|@T(IF($C$1:$F$150=@f,@V))|"
                      "SUM(--(TRANSPOSE(@2)>@c))|SUM(@C*(COUNTIF(@0,@0)>6))"
                    : "SUMPRODUCT(--@C,--@C,@V)";
     default:
@@ -135,6 +146,7 @@ static const char *choices_for(const Maker *maker, char letter) {
                "MIN(ABS(@R-@r/3))|MATCH(MIN(ABS(@d-@R+1)),ABS(@d-@R+1),0)|MATCH(1,ABS(@2-@c),0)|"
                "XLOOKUP(0,ABS(@R-@d),@0,,1)|XMATCH(0,ABS(@2-@c-0.5),1,-1)|MATCH(@c,IF(@M,@2))|"
                "@T(FILTER(@R,@M))|SUM(FILTER(@V,@M,7))|MIN(FILTER(@5,@M))|ROWS(FILTER(@0,@M))|"
+               "PRODUCT(1+@R/99)|AVERAGE(@X)|AVERAGE(FILTER(@R,@M))|LOOKUP(2,1/(@5<>\"\"),@0)|"
                "SUM(@3*@R)|SUMPRODUCT((@1=@b)*@3)|MIN(IF(@1=@b,@R))|COUNT(1/(@1=@b))|"
                "LOOKUP(1,0/@M,@V)|LOOKUP(1,1/@M,@3)|MATCH(2,1/@M)|LOOKUP(30,@X)|"
                "TEXTJOIN(\",\",TRUE,IF(@M,@R,\"\"))|CONCAT(IF(@M,@R,\"\"))|OR(@M)|AND(@M)|"
@@ -393,7 +405,7 @@ TEST(connectives_follow_a_growing_range) {
     book_free(book);
 }
 
-TEST_EACH(long_conditional_sums_are_exact_on_every_route, 8) {
+TEST_EACH(long_ranges_give_the_same_bits_on_every_route, 18) {
     static const char *const formulas[] = {
         "=SUMPRODUCT((A$1:A$700>=A1)*B$1:B$700)",
         "=SUMPRODUCT(--(A:A<A1),B:B)",
@@ -402,7 +414,17 @@ TEST_EACH(long_conditional_sums_are_exact_on_every_route, 8) {
         "=LAMBDA(SUM(IF(A$1:A1>50,B$1:B1)))()",
         "=SUMPRODUCT((A$1:A$700>=A1-200)*(A$1:A$700<=A1)*B$1:B$700)",
         "=SUMPRODUCT((A$1:A$700>A1)*(MOD(A$1:A$700,2)=MOD(A1,2))*B$1:B$700)",
-        "=LAMBDA(SUM((A$1:A$700<>A1)*B$1:B$700))()"};
+        "=LAMBDA(SUM((A$1:A$700<>A1)*B$1:B$700))()",
+        "=LAMBDA(AVERAGE(IF(A$1:A$700<=A1,B$1:B$700)))()",
+        "=AVERAGE(FILTER(B$1:B$700,A$1:A$700<>A1))",
+        "=LAMBDA(AVERAGE(ABS(B$1:B1)))()",
+        "=LAMBDA(PRODUCT(1+B$1:B1/1E5))()",
+        "=SUMPRODUCT((A$1:A$700<=A1)*(A$1:A$700+ABS(B$1:B$700)/99>=A1)*B$1:B$700)",
+        "=MATCH(1,INDEX((A$1:A$700<=A1)*(A$1:A$700+2>A1),0),0)",
+        "=SUMPRODUCT((A$1:B$700=A1)*ROW(A$1:B$700))",
+        "=LOOKUP(2,1/(MOD(A$1:A1,300)<38),B$1:B1)",
+        "=LOOKUP(2,1/(A$1:A1>=A1),B$1:B1)",
+        "=IFNA(MATCH(TRUE,INDEX(A1:A$700>A1,0),0),0)"};
     Book *book = test_book();
     test_put(book, "A1:A700", "=MOD(ROW()*37,701)");
     test_put(book, "B1:B700", "=IF(MOD(ROW(),9),SIN(ROW())*10^MOD(ROW(),5),0)");
