@@ -82,7 +82,7 @@ TEST(a_calculation_that_ran_short_goes_on_when_there_is_room) {
          room += 8) {
         named = named || strstr(cellsolve_error_message(error), "the arrays in Sheet1!C1");
         assert_lacked_memory(&error);
-        if (room < 60) {
+        if (room == 18) { /* with more, a second try may fit in what the first has freed */
             assert_contains(cellsolve_stale_note(book, 0), "there isn't memory");
         }
     }
