@@ -3,6 +3,7 @@
 #include "base/system/memory.h"
 #include "graph/forms.h"
 #include "graph/partial_replay.h"
+#include "graph/replay.h"
 #include "graph/steps.h"
 #include "solver/bind/binding.h"
 
@@ -19,6 +20,7 @@ typedef struct Survey {
     double *gradient;
     Sparse *columns; /* the Jacobian, transposed; NULL if that would be too large */
     double *slopes;  /* in that case, of each node by the present variable */
+    double *scales;  /* of each row's terms, but at most 1 */
     double objective;
     GArray *curved;  /* the numbers of the rows that are not linear */
     GArray *watched; /* the places in `curved` of those that the present variable may move */
@@ -93,7 +95,7 @@ static bool allows_move(Survey *survey, size_t i, double move) {
         const size_t row = g_array_index(survey->curved, size_t, place);
         const double got = survey->row_replay ? partial_replay_root(survey->row_replay, place)
                                               : survey->trial_rows[row];
-        const double margin = ROUNDING * fmax(1, fabs(got));
+        const double margin = ROUNDING * fmax(survey->scales[row], fabs(got));
         sound = got >= fmin(instance->row_low[row], survey->rows[row]) - margin &&
                 got <= fmax(instance->row_high[row], survey->rows[row]) + margin;
     }
@@ -177,6 +179,21 @@ static void prepare_curves(Survey *survey) {
     }
 }
 
+/* The slopes must be those at the answer. The caller frees the list. */
+static double *row_scales(const Instance *instance, const double *x) {
+    const Recording *recorded = binding_slopes(instance->binding);
+    g_autofree double *magnitudes = g_new(double, instance->variables);
+    for (size_t i = 0; i < instance->variables; i++) {
+        magnitudes[i] = fabs(x[i]);
+    }
+    g_autofree double *sizes = graph_sizes(recorded->graph, magnitudes);
+    double *scales = g_new(double, instance->rows + 1);
+    for (size_t row = 0; row < instance->rows; row++) {
+        scales[row] = fmin(1, sizes[recorded->roots[row]]);
+    }
+    return scales;
+}
+
 void reach_find(Instance *instance, const double *x, Monitor *monitor) {
     g_autofree double *point = g_memdup2(x, instance->variables * sizeof *x);
     g_autofree double *rows = g_new(double, instance->rows + 1);
@@ -193,6 +210,8 @@ void reach_find(Instance *instance, const double *x, Monitor *monitor) {
     g_autofree double *slopes = jacobian ? NULL : g_new(double, recorded->graph->count);
     g_autoptr(GArray) curved = g_array_new(FALSE, FALSE, sizeof(size_t));
     g_autoptr(GArray) watched = g_array_new(FALSE, FALSE, sizeof(size_t));
+    g_autofree double *scales = row_scales(instance, x);
+    survey.scales = scales;
     survey.columns = columns;
     survey.slopes = slopes;
     survey.curved = curved;

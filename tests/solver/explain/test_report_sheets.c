@@ -73,6 +73,13 @@ TEST(a_nonlinear_model_has_multipliers_and_curved_limits) {
     assert_near(case_number(&plan, "B1"), 4, 1e-8);
 }
 
+TEST(a_tiny_curved_constraint_limits_its_variables) {
+    g_auto(SolverCase) plan = case_new("A1:A2 1E-10; B1 =(A1+A2)*1E9; B2 =SUMSQ(A1:A2)");
+    case_solve(&plan, "max B1; vary A1:A2; such-that B2 <= 2E-18; report");
+    g_autofree char *limits = sheet_text(&plan, "Limits Report 1");
+    assert_contains(limits, "$A$1||1E-09|0|1|1E-09|2");
+}
+
 TEST(an_integer_model_has_no_prices) {
     g_auto(SolverCase) plan = case_new(PLANTS "; E6 17");
     case_solve(&plan, "max D3; vary B2:C2; such-that D4:D6 <= E4:E6; such-that B2:C2 int; report");
