@@ -49,7 +49,12 @@ static bool place(Placement *placement, const CellsolveBlock *block, const char 
 static bool check_memory(const Placement *placement, GError **error) {
     const BlockValues *values = placement->values;
     if (placement->column_step) {
-        return cells_check_memory(placement->area, 2 * values->arena.held, error);
+        size_t formulas = 0;
+        for (size_t i = 0; values->has_formulas && i < area_size(placement->area); i++) {
+            formulas += block_kind(values->block, i) == CELLSOLVE_CELL_FORMULA;
+        }
+        return cells_check_memory(placement->area,
+                                  2 * values->arena.held + formulas * BYTES_PER_SPILL, error);
     }
     const Value value = block_value(values, 0);
     const size_t texts =
@@ -149,8 +154,10 @@ bool cellsolve_set_block(CellsolveBook *book, const char *cells, const Cellsolve
     if (values.has_formulas && !placement.column_step) {
         return book_enter(placement.book, rules, placement.area, values.texts[0]->bytes, failure);
     }
+    /* Compiling takes memory too, and nothing may be refused once the first cell is set. */
     if (!check_settable(placement.book, rules, placement.area, failure) ||
-        !each_formula(&placement, check_formula, failure)) {
+        !each_formula(&placement, check_formula, failure) ||
+        (values.has_formulas && !check_memory(&placement, failure))) {
         return false;
     }
     set_constants(&placement);

@@ -56,8 +56,22 @@ static Outdated *book_outdated(CellsolveBook *book) {
     return book->outdated;
 }
 
+/* A list of outdated cells that was made while memory was short is not kept. */
+static bool end_outdated_watch(CellsolveBook *book, MemoryWatch *watch, CellsolveError **error) {
+    const bool enough = memory_watch_end(watch, as_gerror(error));
+    if (!enough) {
+        g_clear_pointer(&book->outdated, outdated_free);
+    }
+    return enough;
+}
+
 bool book_check_current(CellsolveBook *book, Area area, const char *cells, CellsolveError **error) {
+    MemoryWatch watch;
+    memory_watch_start(&watch);
     const char *cause = outdated_behind(book_outdated(book), area);
+    if (!end_outdated_watch(book, &watch, error)) {
+        return false;
+    }
     return !cause ||
            fail(as_gerror(error), FAILURE_STALE, "%s may be out of date, since %s", cells, cause);
 }
@@ -67,11 +81,12 @@ const char *cellsolve_stale_note(CellsolveBook *book, size_t index) {
         MemoryWatch watch;
         memory_watch_start(&watch);
         book_calculate(cells_of(book), NULL);
-        if (!memory_watch_end(&watch, NULL)) {
+        book_outdated(book);
+        if (!end_outdated_watch(book, &watch, NULL)) {
             return index ? NULL : "there isn't memory to calculate the workbook";
         }
     }
-    return outdated_note(book_outdated(book), index);
+    return outdated_note(book->outdated, index);
 }
 
 CellsolveBook *cellsolve_book_new(void) {

@@ -90,7 +90,7 @@ const double *cellsolve_report_numbers(const CellsolveReport *report, const char
                                        size_t *count);
 const char *const *cellsolve_report_texts(const CellsolveReport *report, const char *key,
                                           size_t *count);
-/* All results as one JSON object, at full precision. */
+/* All results as one JSON object, at full precision; NULL if there isn't memory for it. */
 const char *cellsolve_report_json(CellsolveReport *report);
 /* The results for people to read. */
 const char *cellsolve_report_summary(const CellsolveReport *report);

@@ -1,5 +1,6 @@
 #include "api/handles.h"
 
+#include "base/system/memory.h"
 #include "base/system/origin.h"
 #include "base/system/output.h"
 #include "base/text/suggest.h"
@@ -145,8 +146,14 @@ const char *const *cellsolve_report_texts(const CellsolveReport *report, const c
 
 const char *cellsolve_report_json(CellsolveReport *report) {
     if (!report->json) {
-        report->json = g_string_new(NULL);
-        report_append_json(report->report, report->json);
+        g_autoptr(GString) json = g_string_new(NULL);
+        MemoryWatch watch;
+        memory_watch_start(&watch);
+        report_append_json(report->report, json);
+        if (!memory_watch_end(&watch, NULL)) {
+            return NULL;
+        }
+        report->json = g_steal_pointer(&json);
     }
     return report->json->str;
 }
@@ -162,6 +169,9 @@ bool cellsolve_report_save(const CellsolveReport *report, const char *path,
     g_autofree char *small = g_ascii_strdown(path, -1);
     g_autoptr(GString) marked = NULL;
     if (g_str_has_suffix(small, ".csv") && !g_str_is_ascii(summary->str)) {
+        if (!memory_check(2 * summary->len, path, as_gerror(error))) {
+            return false;
+        }
         marked = g_string_append_len(g_string_new("\uFEFF"), summary->str, (gssize)summary->len);
         summary = marked;
     }

@@ -44,6 +44,9 @@ static gboolean is_same_repeat(gconstpointer first, gconstpointer second) {
 }
 
 bool findings_count(Findings *findings, FindingKind kind, Address at, int32_t detail) {
+    if (memory_is_short()) {
+        return false;
+    }
     const FormulaId formula = book_cell(findings->book, at).formula;
     const Repeat first = {kind, formula, detail, area_of_cell(at), findings->counts[kind], 1};
     Repeat *known = g_hash_table_lookup(findings->repeats, &first);
@@ -52,7 +55,8 @@ bool findings_count(Findings *findings, FindingKind kind, Address at, int32_t de
         known->count++;
         return false;
     }
-    if (formula) {
+    if (formula && memory_need_growth(g_hash_table_size(findings->repeats) + 1, 2 * sizeof first,
+                                      "the findings")) {
         g_hash_table_add(findings->repeats, g_memdup2(&first, sizeof first));
     }
     return ++findings->counts[kind] <= MOST_LISTED;
@@ -123,6 +127,9 @@ static void describe_cycle(Findings *findings, const Problem *cells, size_t coun
 
 static void find_problems(Findings *findings) {
     g_autoptr(GArray) problems = book_problems(findings->book);
+    if (!memory_need(3 * problems->len * sizeof(Problem), "the findings")) {
+        return;
+    }
     g_autoptr(GArray) circular = g_array_new(FALSE, FALSE, sizeof(Problem));
     for (guint i = 0; i < problems->len; i++) {
         const Problem *problem = &g_array_index(problems, Problem, i);

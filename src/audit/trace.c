@@ -1,6 +1,7 @@
 #include "audit/trace.h"
 
 #include "audit/worked_formula.h"
+#include "base/system/memory.h"
 #include "sheet/dependencies/cell_set.h"
 #include "sheet/dependencies/links.h"
 #include "sheet/label.h"
@@ -13,6 +14,7 @@ enum {
     MOST_ENTRIES = 5000,
     MOST_CELLS_COUNTED = 20000000,
     SHOWN_DIGITS = 8,
+    BYTES_PER_PROBLEM = 64,
 };
 
 typedef struct Tracer {
@@ -225,6 +227,9 @@ static void report_origin(Report *report, const Tracer *tracer, Address at) {
     }
     g_autoptr(GArray) errors = cell_set_new(tracer->book, sort_errors, NULL);
     Member *member = cell_set_find(errors, (int32_t)value.error, at);
+    if (!member) { /* memory is short */
+        return;
+    }
     json_t *origin = describe_cell(tracer, cell_set_origin(errors, tracer->book, member)->at);
     report_line(report, "\nThe %s began here:", error_name(value.error));
     trace_append_tree(report_summary(report), origin);
@@ -234,7 +239,8 @@ static void report_origin(Report *report, const Tracer *tracer, Address at) {
 static GHashTable *index_problems(const Book *book) {
     GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) problems = book_problems(book);
-    for (guint i = 0; i < problems->len; i++) {
+    for (guint i = 0;
+         i < problems->len && memory_need_growth(i + 1, BYTES_PER_PROBLEM, "the trace"); i++) {
         const Problem *problem = &g_array_index(problems, Problem, i);
         g_hash_table_insert(index, book_describe(book, area_of_cell(problem->at)),
                             (char *)problem->cause);

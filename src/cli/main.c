@@ -90,10 +90,15 @@ static ExitCode deliver(const Command *command, const Invocation *invocation,
     const CellsolveVerdict verdict = cellsolve_report_verdict(report);
     const bool saving = invocation->output && verdict != CELLSOLVE_NO_ANSWER;
     CellsolveError *error = NULL;
+    const bool as_object = invocation->json && !command->json_lines;
+    if (as_object && !cellsolve_report_json(report)) {
+        print_error("there isn't memory for the JSON");
+        return EXIT_BAD_FILE;
+    }
     if (saving && !save(command, invocation, report, &error)) {
         return print_failure(error);
     }
-    if (invocation->json && !command->json_lines) {
+    if (as_object) {
         puts(cellsolve_report_json(report));
     } else if (invocation->json || !saving || !invocation->saves_summary) {
         fputs(cellsolve_report_summary(report), stdout);

@@ -1,5 +1,7 @@
 /* Words the inputs, formulas and results that changed. */
 #include "diff/cell_text.h"
+
+#include "base/system/memory.h"
 #include "diff/differences.h"
 #include "diff/scan.h"
 #include "sheet/label.h"
@@ -65,8 +67,16 @@ static gint compare_places(gconstpointer first, gconstpointer second) {
     return (a > b) - (a < b);
 }
 
+/* Sorting takes a copy. If that doesn't fit, the list is emptied. */
+static void sort_patches(GArray *patches, GCompareFunc compare) {
+    if (!memory_need(patches->len * sizeof(Patch), "so many differences")) {
+        g_array_set_size(patches, 0);
+    }
+    g_array_sort(patches, compare);
+}
+
 static void add_entry_changes(Differences *differences, DifferenceKind kind, GArray *patches) {
-    g_array_sort(patches, compare_places);
+    sort_patches(patches, compare_places);
     for (guint i = 0; i < patches->len; i++) {
         add_entry_change(differences, kind, &g_array_index(patches, Patch, i));
     }
@@ -76,8 +86,10 @@ static void append_cells(GArray *cells, const Pairing *pairing, const Patch *pat
     for (size_t k = 0; k < area_size(patch->ranks); k++) {
         const Address ranks = area_element(patch->ranks, k);
         const Patch cell = {.pair = patch->pair, .ranks = area_of_cell(ranks), .moved = 1};
-        g_array_append_vals(cells, &cell,
-                            cell_scan_is_input(pairing, patch->pair, ranks.row, ranks.column));
+        if (cell_scan_is_input(pairing, patch->pair, ranks.row, ranks.column)) {
+            g_array_append_vals(cells, &cell, 1);
+            memory_need_growth(cells->len, sizeof cell, "so many differences");
+        }
     }
 }
 
@@ -86,8 +98,8 @@ static void append_cells(GArray *cells, const Pairing *pairing, const Patch *pat
 static void add_inputs(Differences *differences, GArray *patches) {
     g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Patch));
     size_t unlisted = 0;
-    g_array_sort(patches, compare_places);
-    for (guint i = 0; i < patches->len; i++) {
+    sort_patches(patches, compare_places);
+    for (guint i = 0; i < patches->len && !memory_is_short(); i++) {
         const Patch *patch = &g_array_index(patches, Patch, i);
         if (i >= differences->most_listed) {
             unlisted += patch->moved > FEW_INPUTS ? 1 : patch->moved;
@@ -149,7 +161,7 @@ bool find_changed_cells(Differences *differences, Report *report, GError **error
     }
     add_inputs(differences, scan.inputs.patches);
     add_entry_changes(differences, DIFFERENCE_FORMULA, scan.formulas.patches);
-    g_array_sort(scan.results.patches, compare_moves);
+    sort_patches(scan.results.patches, compare_moves);
     for (guint i = 0; i < scan.results.patches->len; i++) {
         if (differences_want(differences, DIFFERENCE_RESULT)) {
             add_result(differences, &g_array_index(scan.results.patches, Patch, i));

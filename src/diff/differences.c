@@ -1,5 +1,7 @@
 #include "diff/differences.h"
 
+#include "base/system/memory.h"
+
 static const struct {
     const char *name, *title;
 } KINDS[DIFFERENCE_KINDS] = {
@@ -7,6 +9,10 @@ static const struct {
     {"columns", "Columns"},  {"name", "Names and tables"}, {"sheet", "Sheets"},
     {"setting", "Settings"}, {"model", "Solver model"},    {"result", "Results that moved most"},
 };
+
+/* An entry is a JSON object of up to eight members, which repeat its message's texts. */
+enum { BYTES_PER_ENTRY = 1600, TEXT_COPIES = 2, BYTES_PER_LINE = 200, LINE_COPIES = 4 };
+static const char WHAT[] = "listing the differences";
 
 Differences differences_new(const Pairing *pairing, size_t most_listed) {
     Differences differences = {.pairing = pairing, .most_listed = most_listed};
@@ -23,7 +29,7 @@ void differences_clear(Differences *differences) {
 }
 
 bool differences_want(Differences *differences, DifferenceKind kind) {
-    const bool is_full = differences->counts[kind] >= differences->most_listed;
+    const bool is_full = differences->counts[kind] >= differences->most_listed || memory_is_short();
     differences->counts[kind] += is_full;
     return !is_full;
 }
@@ -41,6 +47,7 @@ json_t *differences_add(Differences *differences, DifferenceKind kind, const cha
         json_pack("{ss ss so}", "kind", KINDS[kind].name, "cell", place, "message", message);
     json_array_append_new(differences->lists[kind], entry);
     differences->counts[kind]++;
+    memory_need(BYTES_PER_ENTRY + TEXT_COPIES * json_string_length(message), WHAT);
     return entry;
 }
 
@@ -72,6 +79,15 @@ static char *printable_field(const json_t *entry, const char *key) {
 static void print_kind(const Differences *differences, DifferenceKind kind, size_t most_printed,
                        Report *report) {
     const size_t printed = MIN(json_array_size(differences->lists[kind]), most_printed);
+    size_t bytes = 0;
+    for (size_t i = 0; i < printed; i++) {
+        const json_t *message =
+            json_object_get(json_array_get(differences->lists[kind], i), "message");
+        bytes += BYTES_PER_LINE + LINE_COPIES * json_string_length(message);
+    }
+    if (!memory_need_text(report_summary(report), bytes / 2, WHAT) || !memory_need(bytes, WHAT)) {
+        return;
+    }
     TextTable *table = text_table_new("ll");
     report_line(report, "%s:", KINDS[kind].title);
     for (size_t i = 0; i < printed; i++) {

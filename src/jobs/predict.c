@@ -1,6 +1,7 @@
 /* The `predict` command: applies the model in a saved workbook to new rows. */
 #include "jobs/job.h"
 
+#include "base/system/memory.h"
 #include "learn/data/saved_coding.h"
 #include "learn/predict/predictions.h"
 #include "optim/linalg/vector.h"
@@ -134,7 +135,8 @@ static bool names_each_row(const Table *table, size_t column) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t row = 0; row < table_rows(table); row++) {
         const Value value = table_value(table, row, column);
-        if (value.kind == VALUE_BLANK ||
+        if (!memory_need_growth(row + 1, 2 * sizeof(char *), "the predictions") ||
+            value.kind == VALUE_BLANK ||
             (value.kind == VALUE_TEXT && !g_hash_table_add(seen, (char *)value.text->bytes))) {
             return false;
         }

@@ -2,6 +2,7 @@
 #include "jobs/job.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "sheet/recalc/calculate.h"
 #include "solver/simulate/simulation_book.h"
 #include "solver/simulate/simulation_report.h"
@@ -99,6 +100,7 @@ static void note_outdated(Report *report, const Document *document, Simulation *
 }
 
 static Report *run_simulate(const JobCall *call, GError **error) {
+    enum { BYTES_PER_OUTPUT = 4000, BYTES_PER_FIGURE = 300 }; /* in the JSON and the summary */
     g_autoptr(GArray) percents = g_array_new(false, false, sizeof(double));
     g_autoptr(Simulation) simulation = plan(call, percents, error);
     const size_t asked = simulation ? simulation->trials : 0;
@@ -110,6 +112,10 @@ static Report *run_simulate(const JobCall *call, GError **error) {
     }
     if (simulation->trials < asked) {
         report_note(report, "stopped after %zu of the %zu trials", simulation->trials, asked);
+    }
+    if (!memory_check(simulation->outputs * (BYTES_PER_OUTPUT + percents->len * BYTES_PER_FIGURE),
+                      "the figures", error)) {
+        return NULL;
     }
     simulation_sum_up(simulation);
     note_outdated(report, call->document, simulation);

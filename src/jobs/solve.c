@@ -1,6 +1,7 @@
 /* The `solve` command. */
 #include "jobs/job.h"
 
+#include "base/system/memory.h"
 #include "jobs/ranges.h"
 #include "learn/svm/svm_saved.h"
 #include "sheet/recalc/calculate.h"
@@ -118,7 +119,7 @@ static Report *solve_within(const JobCall *call, SolveSettings settings, Monitor
     g_autoptr(Solution) solution = model && ranges_check(book, call->sheet, options, error)
                                        ? model_solve(model, book, settings, monitor, error)
                                        : NULL;
-    if (!solution) {
+    if (!solution || memory_is_short()) {
         return NULL;
     }
     g_autoptr(Report) report = report_new();

@@ -25,7 +25,11 @@ static void run_reserve(CellRun *run, int32_t capacity) {
 
 static void run_grow(CellRun *run, int32_t count) {
     if (count > run->capacity) {
-        run_reserve(run, usual_capacity(run, count));
+        /* The callers have asked for their cells, but not for the spare room. */
+        enum { MANY = 1 << 14, LEAN_GROWTH = 64 };
+        const int32_t usual = usual_capacity(run, count);
+        const bool fits = usual < MANY || memory_need((size_t)usual * CELL_SIZE, "the cells");
+        run_reserve(run, fits ? usual : count + count / LEAN_GROWTH);
     }
     for (; run->count < count; run->count++) {
         run->values[run->count] = value_blank();

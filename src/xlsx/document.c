@@ -189,7 +189,12 @@ GBytes *document_stored_bytes(const Document *document) {
 }
 
 GBytes *document_save_bytes(const Document *document, GError **error) {
+    MemoryWatch watch;
+    memory_watch_start(&watch);
     GBytes *bytes = save_workbook(document->source, document->appearance, error);
+    if (!memory_watch_end(&watch, error)) {
+        g_clear_pointer(&bytes, g_bytes_unref);
+    }
     if (!bytes && document->name) {
         g_prefix_error(error, "%s: ", document->name);
     }

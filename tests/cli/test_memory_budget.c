@@ -26,6 +26,12 @@ static const struct {
      "3,optimal,24000"},
     {"simulate", "--set 'A1:A30000==1+0*RAND()' --set 'B1==SUM(A:A)' --get B1 --trials 2 --csv",
      "2,30000"},
+    {"simulate", "--set 'A1:A6000==RAND()' --get A1:A6000 --trials 2", "!A6000 "},
+    {"calc", "--set 'A1:A270000==SEQUENCE(1,4)' --get D9", "= 4"},
+    {"trace", "C1 --set 'A1:B300000==1/0' --set 'C1==SUM(A:B)'", "began here"},
+    {"sweep", "--set 'B1==REPT(\"x\",9000)&A1' --over A1=1:2000:1 --get B1 --no-solve", "\n2000,"},
+    /* Without room to test it, this once counted as not convex, and went to a search. */
+    {"solve", "--set 'B1==A1*A1+A2*A2-A1*A2-3*A1' --min B1 --vary A1:A2", "optimal"},
 };
 
 static void save_empty_book(void) {
@@ -119,5 +125,101 @@ TEST(a_solve_that_ran_short_leaves_the_cells_as_they_were) {
     cellsolve_report_free(report);
     cellsolve_options_free(options);
     cellsolve_book_free(book);
+}
+
+TEST(what_the_host_took_since_the_last_call_is_noticed) {
+    CellsolveBook *book = cellsolve_book_new();
+    ck_assert(cellsolve_set(book, "A1", "=SUM(LEN(REPT(\"x\",9000)&SEQUENCE(5000)))", NULL));
+    allow_addresses(1000 * (size_t)MEGABYTE);
+    ck_assert(memory_claim(1));
+    g_autofree void *taken = g_malloc(980 * (size_t)MEGABYTE);
+    ck_assert_ptr_nonnull(*(void *volatile *)&taken);
+    g_usleep(20000);
+    CellsolveError *error = NULL;
+    ck_assert(!cellsolve_calculate(book, &error));
+    assert_lacked_memory(&error);
+    allow_addresses(0);
+    cellsolve_book_free(book);
+}
+
+/* The error that stands in for the array would lead to A1. */
+TEST(cells_are_not_looked_up_by_a_formula_that_ran_short) {
+    static const char CELL[] = "OFFSET(A1,IFERROR(MIN(2,SUM(SEQUENCE(2000,2000))),0),0)";
+    CellsolveBook *book = cellsolve_book_new();
+    CellsolveError *error = NULL;
+    allow_addresses(24 * (size_t)MEGABYTE);
+    ck_assert(!cellsolve_set(book, CELL, "9", &error));
+    assert_lacked_memory(&error);
+    ck_assert(!cellsolve_get_text(book, CELL, &error));
+    assert_lacked_memory(&error);
+    allow_addresses(0);
+    ck_assert(cellsolve_set(book, CELL, "9", NULL));
+    ck_assert_double_eq(number_in(book, "A3"), 9);
+    cellsolve_book_free(book);
+}
+
+TEST(stale_cells_stay_stale_when_there_was_no_room_to_list_them) {
+    CellsolveBook *book = cellsolve_book_new();
+    CellsolveError *error = NULL;
+    ck_assert(cellsolve_set(book, "A1:A60000", "=A1", NULL));
+    ck_assert(cellsolve_calculate(book, NULL));
+    allow_addresses(17 * (size_t)MEGABYTE);
+    ck_assert(!cellsolve_get_text(book, "A7", &error));
+    assert_lacked_memory(&error);
+    allow_addresses(0);
+    ck_assert(!cellsolve_get_text(book, "A7", &error));
+    ck_assert_int_eq(cellsolve_error_kind(error), CELLSOLVE_ERROR_STALE);
+    cellsolve_error_free(error);
+    cellsolve_book_free(book);
+}
+
+TEST(a_report_gives_its_json_whole_or_not_at_all) {
+    CellsolveBook *book = cellsolve_book_new();
+    ck_assert(cellsolve_set(book, "A1:A1000", "=REPT(\"x\",9000)", NULL));
+    CellsolveOptions *options = cellsolve_options_new();
+    cellsolve_options_add(options, "get", "A1:A1000");
+    CellsolveReport *report = cellsolve_calc(book, options, NULL);
+    allow_addresses(20 * (size_t)MEGABYTE);
+    ck_assert_ptr_null(cellsolve_report_json(report));
+    allow_addresses(0);
+    ck_assert_uint_gt(strlen(cellsolve_report_json(report)), 9000000);
+    cellsolve_report_free(report);
+    cellsolve_options_free(options);
+    cellsolve_book_free(book);
+}
+
+static CellsolveBook *book_of_errors(const char *formula) {
+    CellsolveBook *book = cellsolve_book_new();
+    ck_assert(cellsolve_set(book, "A1:A30000", formula, NULL));
+    ck_assert(cellsolve_set(book, "B1:K30000", "=1/0", NULL));
+    ck_assert(cellsolve_calculate(book, NULL));
+    return book;
+}
+
+TEST_EACH(long_lists_of_faults_and_differences_are_refused_until_they_fit, 2) {
+    CellsolveBook *older = book_of_errors("=ROW()");
+    CellsolveBook *newer = book_of_errors("=ROW()");
+    for (int row = 1; row <= 30000; row += 2) {
+        g_autofree char *cell = g_strdup_printf("A%d", row);
+        ck_assert(cellsolve_set_number(newer, cell, -row, NULL));
+    }
+    CellsolveError *error = NULL;
+    CellsolveReport *report = NULL;
+    size_t room = 17;
+    for (; allow_addresses(room * MEGABYTE),
+           !(report = _i ? cellsolve_diff(older, newer, NULL, &error)
+                         : cellsolve_check(older, NULL, &error));
+         room += 8) {
+        assert_lacked_memory(&error);
+    }
+    allow_addresses(0);
+    ck_assert_uint_gt(room, 17);
+    CellsolveReport *whole =
+        _i ? cellsolve_diff(older, newer, NULL, NULL) : cellsolve_check(older, NULL, NULL);
+    ck_assert(g_str_equal(cellsolve_report_json(report), cellsolve_report_json(whole)));
+    cellsolve_report_free(whole);
+    cellsolve_report_free(report);
+    cellsolve_book_free(older);
+    cellsolve_book_free(newer);
 }
 #endif

@@ -1,5 +1,6 @@
 #include "base/report/json.h"
 
+#include "base/system/memory.h"
 #include "base/text/number_text.h"
 
 #include <math.h>
@@ -44,12 +45,19 @@ void json_append_text(GString *out, const char *text) {
     json_decref(string);
 }
 
+bool json_has_room(GString *out) {
+    return memory_need_text(out, 0, "the JSON");
+}
+
 static void append_object(GString *out, const json_t *object) {
     const char *key = NULL;
     const char *separator = "";
     json_t *member = NULL;
     g_string_append_c(out, '{');
     json_object_foreach((json_t *)object, key, member) {
+        if (!json_has_room(out)) {
+            return;
+        }
         g_string_append(out, separator);
         json_append_text(out, key);
         g_string_append(out, ": ");
@@ -61,7 +69,7 @@ static void append_object(GString *out, const json_t *object) {
 
 static void append_array(GString *out, const json_t *array) {
     g_string_append_c(out, '[');
-    for (size_t i = 0; i < json_array_size(array); i++) {
+    for (size_t i = 0; i < json_array_size(array) && json_has_room(out); i++) {
         g_string_append(out, i ? ", " : "");
         json_append(out, json_array_get(array, i));
     }
@@ -75,7 +83,7 @@ void json_append(GString *out, const json_t *tree) {
         append_array(out, tree);
     } else if (json_is_real(tree)) {
         json_append_number(out, json_real_value(tree));
-    } else {
+    } else if (memory_need_text(out, json_string_length(tree), "the JSON")) {
         json_dump_callback(tree ? tree : json_null(), append_piece, out, JSON_ENCODE_ANY);
     }
 }

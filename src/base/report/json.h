@@ -15,6 +15,8 @@ json_t *json_of_value(Value value);
 /* These append JSON text on one line. */
 void json_append_number(GString *out, double number);
 void json_append_text(GString *out, const char *text);
+/* Asks the memory budget before another item of a long list is appended. */
+bool json_has_room(GString *out);
 void json_append(GString *out, const json_t *tree);
 
 #endif

@@ -162,7 +162,7 @@ static void append_result(GString *out, const Result *result) {
         return;
     }
     g_string_append_c(out, '[');
-    for (size_t i = 0; i < result->count; i++) {
+    for (size_t i = 0; i < result->count && json_has_room(out); i++) {
         g_string_append(out, i ? ", " : "");
         if (result->numbers) {
             json_append_number(out, result->numbers[i]);

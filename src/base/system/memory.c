@@ -7,12 +7,18 @@
 #include <sys/resource.h>
 
 enum { KILOBYTE = 1024, MEGABYTE = 1000000, RESERVE = 16 << 20, MOST_CREDIT = 256 << 20 };
-enum { FIRST_CREDIT = 1 << 20, LONGEST_LINE = 1024, LATELY_MICROSECONDS = 10000 };
+enum {
+    FIRST_CREDIT = 1 << 20,
+    LARGE_CLAIM = 4 << 20,
+    LONGEST_LINE = 1024,
+    LATELY_MICROSECONDS = 10000
+};
 /* The C library maps this much whenever it extends the heap of a thread other than the first. */
 enum { HEAP_ADDRESSES = 128 << 20 };
 
 /* What may be claimed before the system is asked again. */
 static atomic_size_t credit = FIRST_CREDIT;
+static _Atomic(gint64) credit_until;
 
 atomic_uint memory_shortage_count;
 static _Thread_local MemoryWatch *current_watch;
@@ -133,9 +139,16 @@ size_t memory_left_lately(void) {
     return left;
 }
 
+/* Between the library's calls, its host may take memory or lower a limit. */
+static void drop_old_credit(void) {
+    if (credit > FIRST_CREDIT && g_get_monotonic_time() >= credit_until) {
+        credit = FIRST_CREDIT;
+    }
+}
+
 bool memory_claim(size_t bytes) {
     size_t known = atomic_load(&credit);
-    while (bytes <= known) {
+    while (bytes <= known && bytes < LARGE_CLAIM) {
         if (atomic_compare_exchange_weak(&credit, &known, known - bytes)) {
             return true;
         }
@@ -143,6 +156,7 @@ bool memory_claim(size_t bytes) {
     const size_t left = memory_left();
     /* Only a share, since what isn't claimed grows alongside what is. */
     atomic_store(&credit, MIN(less(left, bytes) / 8, MOST_CREDIT));
+    credit_until = g_get_monotonic_time() + LATELY_MICROSECONDS;
     return bytes <= left;
 }
 
@@ -159,6 +173,7 @@ bool memory_check(size_t bytes, const char *what, GError **error) {
     if (memory_is_short()) {
         return fail_for(what, 0, 0, error);
     }
+    drop_old_credit();
     return memory_claim(bytes) || fail_for(what, bytes, memory_left(), error);
 }
 
@@ -175,6 +190,7 @@ void memory_watch_start(MemoryWatch *watch) {
     *watch = (MemoryWatch){0};
     if (!current_watch) {
         current_watch = watch;
+        drop_old_credit();
     }
 }
 
@@ -186,21 +202,28 @@ bool memory_watch_end(MemoryWatch *watch, GError **error) {
         g_autofree char *what =
             g_strconcat(outermost->what, outermost->place ? " in " : NULL, outermost->place, NULL);
         g_clear_error(error);
-        fail_for(what, outermost->needed, outermost->left, error);
+        if (outermost->failure) {
+            g_propagate_error(error, g_error_copy(outermost->failure));
+        } else {
+            fail_for(what, outermost->needed, outermost->left, error);
+        }
         pthread_mutex_unlock(&shortage_lock);
     }
     if (outermost == watch) {
         current_watch = NULL;
         g_free(watch->place);
+        g_clear_error(&watch->failure);
     }
     return enough;
 }
 
-static void note_shortage(MemoryWatch *watch, size_t bytes, const char *what) {
+static void note_shortage(MemoryWatch *watch, size_t bytes, const char *what,
+                          const GError *failure) {
     pthread_mutex_lock(&shortage_lock);
     memory_shortage_count++;
     if (!watch->is_short) {
         watch->what = what;
+        watch->failure = failure ? g_error_copy(failure) : NULL;
         watch->needed = bytes;
         watch->left = memory_left();
         watch->is_short = true;
@@ -213,13 +236,34 @@ bool memory_need(size_t bytes, const char *what) {
     if (!watch || (!watch->is_short && memory_claim(bytes))) {
         return true;
     }
-    note_shortage(watch, bytes, what);
+    note_shortage(watch, bytes, what, NULL);
     return false;
+}
+
+bool memory_need_text(GString *text, size_t piece, const char *what) {
+    enum { SPARE = 1 << 17 };
+    const size_t length = text->len;
+    const size_t wanted = length + piece + SPARE;
+    if (length + piece < SPARE || wanted < text->allocated_len) {
+        return !memory_is_short();
+    }
+    /* A GString's room is a power of two. */
+    if (!memory_need((size_t)1 << g_bit_storage(wanted), what)) {
+        return false;
+    }
+    g_string_truncate(g_string_set_size(text, wanted), length);
+    return true;
+}
+
+void memory_pass_up(const GError *shortage) {
+    if (current_watch) {
+        note_shortage(current_watch, 0, "", shortage);
+    }
 }
 
 void memory_run_short(const char *what) {
     if (current_watch) {
-        note_shortage(current_watch, 0, what);
+        note_shortage(current_watch, 0, what, NULL);
     }
 }
 

@@ -31,6 +31,7 @@ typedef struct MemoryWatch {
     const char *what;
     size_t needed, left;
     char *place;
+    GError *failure; /* if it was passed up ready made */
 } MemoryWatch;
 
 void memory_watch_start(MemoryWatch *watch);
@@ -55,6 +56,10 @@ static inline bool memory_need_growth(size_t count, size_t item_bytes, const cha
     const bool due = count % FEWEST == 0 && count <= 3 * (count & -count); /* 2^n or 3 * 2^n */
     return !due || memory_need(3 * count * item_bytes, what);
 }
+/* For a long text, before each piece is added: makes room for it and a little more. */
+bool memory_need_text(GString *text, size_t piece, const char *what);
+/* Makes the watch fail, if there is one, with a shortage that the caller can't return. */
+void memory_pass_up(const GError *shortage);
 /* Makes the watch fail, if there is one, when another library has found no memory. */
 void memory_run_short(const char *what);
 /* Adds to the failure where the work was, unless that is known. */

@@ -1,5 +1,7 @@
 #include "base/system/output.h"
 
+#include "base/system/memory.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -145,7 +147,9 @@ static bool explain(const char *path, int cause, GError **error) {
 }
 
 bool output_write(const char *path, const void *bytes, size_t size, GError **error) {
-    return explain(path, write_file(path, (Content){bytes, size}), error);
+    /* What was put together after memory ran short is void. */
+    return memory_check(0, path, error) &&
+           explain(path, write_file(path, (Content){bytes, size}), error);
 }
 
 bool output_check(const char *path, GError **error) {

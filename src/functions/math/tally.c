@@ -1,5 +1,6 @@
 #include "functions/math/tally.h"
 
+#include "base/system/memory.h"
 #include "functions/numbers.h"
 #include "functions/rules.h"
 
@@ -181,12 +182,13 @@ static void add_item(const ItemReader *reader, Value item, GArray *tallies) {
     if (item.kind != VALUE_BLANK || item.node) {
         const Tally tally = read_item(*reader, item);
         g_array_append_val(tallies, tally);
+        memory_need_growth(tallies->len, sizeof tally, "the graph of the formulas");
     }
 }
 
 static void add_cells(const ItemReader *reader, Area area, GArray *tallies) {
     Scan scan = scan_of(reader->host, value_area(reader->host->arena, area));
-    for (const Value *item; (item = scan_next(&scan));) {
+    for (const Value *item; !memory_is_short() && (item = scan_next(&scan));) {
         if (!reading_passes(reader->host, scan.walk.at, reader->reading)) {
             add_item(reader, *item, tallies);
         }

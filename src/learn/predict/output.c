@@ -1,6 +1,8 @@
 /* The table of predictions: the kept columns, the prediction, then a score and probabilities. */
 #include "base/report/csv.h"
+
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "base/text/date.h"
 #include "learn/predict/predictions.h"
 #include "learn/svm/confusion.h"
@@ -10,6 +12,7 @@
 #include <string.h>
 
 enum { SIXTY = 60, DAY_SECONDS = 86400 };
+static const char WHAT[] = "the predictions";
 
 static size_t kept_column(const Predictions *predictions, size_t index) {
     return g_array_index(predictions->kept, size_t, index);
@@ -108,7 +111,7 @@ void predictions_append_csv(const Predictions *predictions, GString *out) {
         csv_append_text(out, headers->pdata[i]);
         g_string_append_c(out, i + 1 < headers->len ? ',' : '\n');
     }
-    for (size_t row = 0; row < predictions->rows; row++) {
+    for (size_t row = 0; row < predictions->rows && memory_need_text(out, 0, WHAT); row++) {
         for (guint i = 0; i < headers->len; i++) {
             csv_append_value(out, shown_value(predictions, row, i, &arena));
             g_string_append_c(out, i + 1 < headers->len ? ',' : '\n');
@@ -157,6 +160,13 @@ static void set_probabilities(const Predictions *predictions, Report *report) {
 
 void predictions_report(const Predictions *predictions, Report *report) {
     const size_t classes = predictions->model->class_count;
+    /* With more than two classes, each row's probabilities are a JSON list. */
+    enum { BYTES_PER_ROW = 48, BYTES_PER_LIST = 160, BYTES_PER_ITEM = 48 };
+    const size_t list =
+        predictions->probabilities && classes > 2 ? BYTES_PER_LIST + classes * BYTES_PER_ITEM : 0;
+    if (!memory_need(predictions->rows * (BYTES_PER_ROW + list), WHAT)) {
+        return;
+    }
     if (classes) {
         set_classes(predictions, report);
     }

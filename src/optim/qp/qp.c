@@ -81,6 +81,17 @@ bool qp_check_memory(const Qp *qp, GError **error) {
            memory_check(numbers * sizeof(double), "the quadratic program", error);
 }
 
+/* Callers that take a failure for "no solution" or "not convex" mustn't get to report that. */
+static bool need_memory(const Qp *qp, GError **error) {
+    GError *shortage = NULL;
+    if (qp_check_memory(qp, &shortage)) {
+        return true;
+    }
+    memory_pass_up(shortage);
+    g_propagate_error(error, shortage);
+    return false;
+}
+
 const char *qp_method_name(QpMethod method) {
     static const char *const names[] = {[QP_SPARSE] = "interior point, sparse",
                                         [QP_DENSE] = "interior point, dense",
@@ -334,7 +345,7 @@ static void conclude(const Qp *qp, QpResult *result) {
 bool qp_solve(const Qp *qp, Monitor *monitor, QpResult *result, GError **error) {
     const QpParts parts = parts_of(qp);
     *result = (QpResult){0};
-    if (!check_numbers(qp, &parts, error) || !qp_check_memory(qp, error)) {
+    if (!check_numbers(qp, &parts, error) || !need_memory(qp, error)) {
         return false;
     }
     g_auto(Arena) arena = {0};
@@ -392,6 +403,6 @@ Convexity qp_convexity(const Qp *qp) {
     g_auto(Arena) arena = {0};
     const QpParts parts = parts_of(qp);
     const Qp curvature = {qp->variables, qp->hessian, .dense_hessian = qp->dense_hessian};
-    return qp_check_memory(&curvature, NULL) ? hessian_shape(&parts.hessian, &arena).convexity
-                                             : CONVEXITY_NOT;
+    return need_memory(&curvature, NULL) ? hessian_shape(&parts.hessian, &arena).convexity
+                                         : CONVEXITY_NOT;
 }

@@ -77,7 +77,7 @@ bool qp_refine(const Qp *qp, const double *x, const double *row_multipliers, QpR
 void qp_result_clear(QpResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(QpResult, qp_result_clear)
 
-/* Looks at P alone. qp_solve makes this test itself. Without memory for it, P counts as not convex.
+/* Looks at P alone. qp_solve makes this test itself. Without memory, the watch fails.
  */
 Convexity qp_convexity(const Qp *qp);
 /* About how many multiplications each step's factoring takes, with a dense one counted as less. */

@@ -283,6 +283,9 @@ void svm_solve_kernel_path(Svm *svm, const SvmPath *path, Monitor *monitor) {
         svm->cost = path->costs[k];
         smo_follow_cost(&smo, before);
         settle_points(&smo, &kernel, monitor, &result, path->scores + k * count);
+        if (result.shortage) {
+            memory_pass_up(result.shortage);
+        }
     }
     g_free(kernel.values);
     kernel_cache_free(whole);

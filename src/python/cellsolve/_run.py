@@ -12,7 +12,7 @@ from typing import Any
 
 from . import _book
 from ._blocks import is_scalar, to_block, to_data, with_named_index
-from ._errors import ContentError, Error, Interrupted, NoAnswerError, UsageError
+from ._errors import ContentError, Error, Interrupted, NoAnswerError, OutOfMemoryError, UsageError
 from ._library import FilePath, Watch, call, decode, encode, encode_path, lib, read_file
 from ._options import Job, Speller, jobs
 from ._result import Result, parse_json
@@ -152,7 +152,9 @@ class _Run:
             call(lib.cellsolve_check_save, book if self.job.saves_book else None, self.path)
 
     def read_report(self, report: int) -> Result:
-        results = parse_json(self.without_folder(decode(lib.cellsolve_report_json(report))))
+        if (text := lib.cellsolve_report_json(report)) is None:
+            raise OutOfMemoryError("there isn't memory for the results")
+        results = parse_json(self.without_folder(decode(text)))
         summary = self.without_folder(decode(lib.cellsolve_report_summary(report)))
         if self.job.json_lines:
             results["cases"] = [parse_json(line) for line in summary.split("\n") if line]

@@ -50,7 +50,11 @@ bool book_find_area(Book *book, const char *text, int32_t sheet, Area *area, GEr
         return fail(error, FAILURE_USAGE, "a cell's address or name must be UTF-8 text");
     }
     Arena arena = {0};
+    /* A name's formula may need any amount, and without it could lead to the wrong cells. */
+    MemoryWatch watch;
+    memory_watch_start(&watch);
     const Reference *reference = resolve_typed(book, text, sheet, &arena, error);
+    reference = memory_watch_end(&watch, error) ? reference : NULL;
     const bool found = reference && reference->count == 1;
     if (found) {
         *area = reference->areas[0];
@@ -98,15 +102,17 @@ void book_set_constant(Book *book, Address at, Value value) {
     }
 }
 
-static bool check_memory(Area area, Value value, GError **error) {
-    enum { BYTES_PER_CELL = 36, BYTES_PER_TEXT = 32 };
-    const size_t text = value.kind == VALUE_TEXT ? BYTES_PER_TEXT + value.text->length : 0;
-    return memory_check(area_size(area) * (BYTES_PER_CELL + text), "the cells that are set", error);
+enum { BYTES_PER_CELL = 36, BYTES_PER_TEXT = 32 };
+
+static bool check_memory(Area area, size_t more_each, GError **error) {
+    return memory_check(area_size(area) * (BYTES_PER_CELL + more_each), "the cells that are set",
+                        error);
 }
 
 /* Cells formatted as text get `text`, and the others `value`. */
 static bool fill(Book *book, EntryRules rules, Area area, Value value, Value text, GError **error) {
-    if (!book_check_settable(book, rules, area, error) || !check_memory(area, value, error)) {
+    const size_t copy = value.kind == VALUE_TEXT ? BYTES_PER_TEXT + value.text->length : 0;
+    if (!book_check_settable(book, rules, area, error) || !check_memory(area, copy, error)) {
         return false;
     }
     for (Address at = area_corner(area); at.column <= area.right; at.column++) {
@@ -131,11 +137,13 @@ static bool enter_formula(Book *book, EntryRules rules, Area area, const char *t
         return fail(error, FAILURE_USAGE, "the formula for %s can't be read: %s", place, fault);
     }
     if (!book_check_settable(book, rules, area, error) ||
-        !book_check_formula(book, formula, area, error) ||
-        !check_memory(area, value_blank(), error)) {
+        !book_check_formula(book, formula, area, error)) {
         return false;
     }
     const bool dynamic = formula_needs_arrays(book, formula, area_corner(area));
+    if (!check_memory(area, dynamic ? BYTES_PER_SPILL : 0, error)) {
+        return false;
+    }
     for (Address at = area_corner(area); at.column <= area.right; at.column++) {
         for (at.row = area.top; at.row <= area.bottom; at.row++) {
             if (dynamic) {

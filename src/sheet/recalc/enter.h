@@ -11,6 +11,9 @@ bool book_choose_sheet(const Book *book, const char *name, int32_t *sheet, GErro
 bool book_find_area(Book *book, const char *text, int32_t sheet, Area *area, GError **error);
 bool book_find_cell(Book *book, const char *text, int32_t sheet, Address *at, GError **error);
 
+/* What entering a formula that may spill takes besides its cell, in a list that doubles. */
+enum { BYTES_PER_SPILL = 200 };
+
 /* What a workbook's file, which the book doesn't know, says of typing into its cells. */
 typedef struct EntryRules {
     const void *file; /* NULL if there are no rules */

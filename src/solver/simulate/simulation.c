@@ -15,6 +15,8 @@ enum { SMALLEST_SAMPLE = 1000, SAMPLED_VALUES = 1 << 21 };
 enum { MOST_RANKED_SOURCES = 10000, MOST_STEPS = 1 << 21, PERCENT = 100 };
 enum { FIRST_YEAR_DAYS = 366 }; /* a smaller number in a date's format is a duration */
 
+static const char RANDOM_CELLS[] = "finding the random cells";
+
 static void clear_cell(void *data) {
     SimulatedCell *cell = data;
     g_free(cell->name);
@@ -180,8 +182,10 @@ static GHashTable *find_behind(Book *book, const GHashTable *followers, GArray *
             if (!followers_source(followers, book, anchor) || !g_hash_table_add(seen, note)) {
                 continue;
             }
-            if (formula_precedents(book, book_formula_at(book, anchor), anchor, 1, NULL) &
-                FUNCTION_DYNAMIC_REFERENCE) {
+            if (!memory_need_growth(g_hash_table_size(seen), 2 * sizeof(Area), RANDOM_CELLS) ||
+                memory_is_short() ||
+                formula_precedents(book, book_formula_at(book, anchor), anchor, 1, NULL) &
+                    FUNCTION_DYNAMIC_REFERENCE) {
                 return NULL;
             }
             g_autoptr(GArray) precedents = book_precedents(book, anchor);
@@ -206,6 +210,9 @@ static void mark_behind_each(Simulation *simulation, const GHashTable *followers
         g_autoptr(GArray) pending = g_array_append_vals(areas_new(), spills->data, spills->len);
         areas_add(pending, area_of_cell(output->cell));
         g_autoptr(GHashTable) behind = find_behind(simulation->book, followers, pending, &steps);
+        if (!memory_need(count, RANDOM_CELLS)) {
+            return;
+        }
         output->reads = g_new0(bool, count);
         for (size_t source = simulation->outputs; source < count; source++, steps++) {
             output->reads[source] =

@@ -2,6 +2,7 @@
 #include "solver/solve/solve.h"
 
 #include "base/system/limits.h"
+#include "base/system/memory.h"
 #include "graph/forms.h"
 #include "sheet/recalc/calculate.h"
 #include "solver/bind/binding.h"
@@ -72,13 +73,31 @@ static void explain_failure(const SolveTask *task, const Answer *answer) {
     binding_restore(instance->binding);
 }
 
+/* What the report and its sheets will take. It is asked for while the cells can still be put back.
+ */
+static size_t results_size(const Solution *solution, unsigned flags) {
+    enum { BYTES_PER_VARIABLE = 300, BYTES_PER_CONSTRAINT = 1200, BYTES_PER_SHEET_ROW = 600 };
+    enum { SHEETS = 3 };
+    size_t constraints = 0;
+    for (size_t k = 0; k < solution->comparison_count; k++) {
+        const Comparison *comparison = &solution->comparisons[k];
+        constraints += !comparison->is_bound || comparison->conflicts;
+    }
+    const size_t rows =
+        SHEETS * solution->variable_count + solution->comparison_count + constraints;
+    return (flags & SOLVE_EXPLAIN
+                ? solution->variable_count * BYTES_PER_VARIABLE + constraints * BYTES_PER_CONSTRAINT
+                : 0) +
+           (flags & SOLVE_SENSITIVITY ? rows * BYTES_PER_SHEET_ROW : 0);
+}
+
 static void solve_instance(Instance *instance, SolveSettings settings, Monitor *monitor,
                            GError **error) {
     Solution *solution = instance->binding->solution;
     g_auto(SolveTask) task = task_new(instance, settings, monitor);
     g_auto(Answer) answer = {0};
     if ((settings.export_path && !export_task(&task, settings.export_path, error)) ||
-        !attempt_methods(&task, &answer, error)) {
+        !attempt_methods(&task, &answer, error) || !memory_check(0, "solving the model", error)) {
         binding_restore(instance->binding);
         return;
     }
@@ -99,6 +118,9 @@ static void solve_instance(Instance *instance, SolveSettings settings, Monitor *
         explain_failure(&task, &answer);
     }
     binding_merge_trials(instance->binding);
+    if (!memory_check(results_size(solution, settings.flags), "reporting the answer", error)) {
+        binding_restore(instance->binding);
+    }
 }
 
 static void explain_unread(Solution *solution) {

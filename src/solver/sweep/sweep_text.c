@@ -141,6 +141,9 @@ static void write_piece(size_t piece, void *data) {
     GString *out = g_string_truncate(table->pieces[piece], 0);
     const size_t first = table->first_line + piece * table->piece_lines;
     for (size_t i = first; i < MIN(first + table->piece_lines, table->sweep->count); i++) {
+        if (!memory_need_text(out, 0, "the sweep's table")) {
+            return;
+        }
         if (table->keys) {
             append_json_line(out, table, sweep_line(table->sweep, i));
         } else {

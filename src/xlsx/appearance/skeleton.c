@@ -151,19 +151,19 @@ static bool write_package(Builder *builder, const char *path, GArray *styles) {
 }
 
 /* libxlsxwriter reports success even if a part was cut short, so every part is parsed. */
-static Source *read_back(const char *path) {
+static Source *read_back(const char *path, GError **error) {
     char *content;
     size_t size;
-    if (!g_file_get_contents(path, &content, &size, NULL)) {
+    if (!g_file_get_contents(path, &content, &size, error)) {
         return NULL;
     }
     g_autoptr(GBytes) bytes = g_bytes_new_take(content, size);
     Book *scratch = book_new();
-    Source *source = source_read(bytes, scratch, NULL);
+    Source *source = source_read(bytes, scratch, error);
     book_free(scratch);
     for (guint i = 0; source && i < source->package->parts->len; i++) {
         const Part *part = source->package->parts->pdata[i];
-        g_autoptr(XmlTree) tree = xml_tree_read(source->package, part->name, NULL);
+        g_autoptr(XmlTree) tree = xml_tree_read(source->package, part->name, error);
         if (!tree) {
             g_clear_pointer(&source, source_free);
         }
@@ -180,9 +180,12 @@ Source *skeleton_build(const Appearance *appearance, int32_t first_sheet, GArray
         return NULL;
     }
     Builder builder = {.appearance = appearance, .first_sheet = first_sheet};
-    Source *source = write_package(&builder, path, styles) ? read_back(path) : NULL;
+    g_autoptr(GError) fault = NULL;
+    Source *source = write_package(&builder, path, styles) ? read_back(path, &fault) : NULL;
     unlink(path);
-    if (!source) {
+    if (g_error_matches(fault, failure_domain(), FAILURE_MEMORY)) {
+        g_propagate_error(error, g_steal_pointer(&fault));
+    } else if (!source) {
         fail(error, FAILURE_FILE, "the temporary files in %s were not written whole",
              g_get_tmp_dir());
     }
