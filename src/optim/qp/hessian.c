@@ -1,5 +1,6 @@
 #include "optim/qp/hessian.h"
 
+#include "base/system/memory.h"
 #include "optim/linalg/blas.h"
 #include "optim/linalg/cholesky.h"
 #include "optim/linalg/sparse_ldl.h"
@@ -131,6 +132,12 @@ HessianShape hessian_shape(const Matrix *hessian, Arena *arena) {
         return shape;
     }
     const bool dense = hessian_is_dense(order, matrix_nonzeros(hessian));
+    g_autoptr(GError) shortage = NULL;
+    if (dense && !diagonal && !blas_check(&shortage)) {
+        memory_pass_up(shortage);
+        shape.convexity = CONVEXITY_NOT;
+        return shape;
+    }
     unit.work = arena_vector(&scratch, dense ? order * order : order);
     unit.ldl = dense || diagonal ? NULL : order_sparse(&unit, &scratch);
     if (diagonal || is_definite_with(&unit, DEFINITE_SHIFT)) {

@@ -65,7 +65,9 @@ static bool check_numbers(const Qp *qp, const QpParts *parts, GError **error) {
     return true;
 }
 
-bool qp_check_memory(const Qp *qp, GError **error) {
+static const char WHAT[] = "the quadratic program";
+
+static size_t working_bytes(const Qp *qp) {
     const QpParts parts = parts_of(qp);
     const size_t variables = qp->variables;
     const size_t rows = parts.constraints + parts.offset_count;
@@ -77,11 +79,14 @@ bool qp_check_memory(const Qp *qp, GError **error) {
                           : NUMBERS_PER_ENTRY * entries;
     numbers += hessian_is_dense(variables, curved) ? HESSIAN_COPIES * variables * variables
                                                    : NUMBERS_PER_ENTRY * curved;
-    return blas_check(error) &&
-           memory_check(numbers * sizeof(double), "the quadratic program", error);
+    return numbers * sizeof(double);
 }
 
-/* Callers that take a failure for "no solution" or "not convex" mustn't get to report that. */
+bool qp_check_memory(const Qp *qp, GError **error) {
+    return blas_check(error) && memory_check(working_bytes(qp), WHAT, error);
+}
+
+/* Callers that take a failure for "no solution" mustn't get to report that. */
 static bool need_memory(const Qp *qp, GError **error) {
     GError *shortage = NULL;
     if (qp_check_memory(qp, &shortage)) {
@@ -403,6 +408,7 @@ Convexity qp_convexity(const Qp *qp) {
     g_auto(Arena) arena = {0};
     const QpParts parts = parts_of(qp);
     const Qp curvature = {qp->variables, qp->hessian, .dense_hessian = qp->dense_hessian};
-    return need_memory(&curvature, NULL) ? hessian_shape(&parts.hessian, &arena).convexity
-                                         : CONVEXITY_NOT;
+    return memory_need(working_bytes(&curvature), WHAT)
+               ? hessian_shape(&parts.hessian, &arena).convexity
+               : CONVEXITY_NOT;
 }

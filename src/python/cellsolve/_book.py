@@ -9,7 +9,7 @@ from ctypes import c_size_t, c_void_p
 from typing import IO, Any, NoReturn
 
 from ._blocks import Cells, heading, to_block, with_named_index
-from ._errors import UsageError
+from ._errors import OutOfMemoryError, UsageError
 from ._jobs import BookJobs
 from ._library import (Block, BookHandle, FilePath, call, decode, encode, encode_path, lib, read_file, take_error,
                        texts_of)
@@ -188,7 +188,10 @@ class Book(BookJobs):
 
         def read(book: int) -> list[str]:
             call(lib.cellsolve_calculate, book)
-            return list(texts_of(lambda i: lib.cellsolve_stale_note(book, i)))
+            notes = list(texts_of(lambda i: lib.cellsolve_stale_note(book, i)))
+            if notes and notes[0].startswith("there isn't memory"):  # a true note begins with a cell
+                raise OutOfMemoryError(notes[0])
+            return notes
 
         return self._handle.use(read)
 
