@@ -25,6 +25,8 @@ static inline Evaluation *evaluation_of(const Book *book) {
     return (Evaluation *)book;
 }
 
+typedef struct SettledRows SettledRows;
+
 /* What one thread evaluates with. */
 typedef struct Workspace {
     GArray *wanted;        /* the Areas that the last evaluation found unsettled */
@@ -37,8 +39,9 @@ typedef struct Workspace {
     GHashTable *kept;
     Arena kept_arena;
     uint64_t kept_at;
-    QueryStore *queries; /* NULL until it is needed */
-    unsigned shortages;  /* memory_shortages, when all those were last known to be sound */
+    QueryStore *queries;       /* NULL until it is needed */
+    SettledRows *settled_rows; /* likewise */
+    unsigned shortages;        /* memory_shortages, when all those were last known to be sound */
 } Workspace;
 
 /* What a formula guessed while it was evaluated to be compared with its stored result. */
@@ -83,6 +86,8 @@ Value evaluator_give_up(Evaluator *evaluator, ProblemKind problem, const char *c
                         const char *detail);
 Value evaluator_unsettled_value(Evaluator *evaluator, Address at, Slot slot);
 bool evaluator_ready(Evaluator *evaluator, Area area);
+/* As area_is_settled_for, but quick for a wide area that has been met before. */
+bool evaluator_finds_settled(const Evaluator *evaluator, Area area);
 /* Notes the areas of a reference that the formula doesn't name. */
 void evaluator_note_dynamic(Evaluator *evaluator, Value reference);
 

@@ -65,9 +65,13 @@ static bool column_ready(Evaluator *evaluator, Address at, int32_t bottom) {
 }
 
 bool evaluator_ready(Evaluator *evaluator, Area area) {
+    if (evaluator->guesses ||
+        (area.left < area.right && evaluator_finds_settled(evaluator, area))) {
+        return true;
+    }
     const Sheet *sheet = book_sheet(evaluator->book, area.sheet);
     for (int32_t i = area.left; i <= area.right && i < sheet->column_count; i++) {
-        if (sheet->columns[i].unsettled && !evaluator->guesses &&
+        if (sheet->columns[i].unsettled &&
             !column_ready(evaluator, (Address){area.sheet, area.top, i}, area.bottom)) {
             want(evaluator, area);
             return false;
@@ -138,8 +142,7 @@ static bool host_ready(Host *host, Area area) {
 static bool host_ready_if_acyclic(Host *host, Area area) {
     Evaluator *evaluator = evaluator_of(host);
     note_stretch(evaluator, area);
-    if (area.sheet < 0 || evaluator->guesses ||
-        area_is_settled_for(evaluator->book, area, evaluation_of(evaluator->book)->shared)) {
+    if (area.sheet < 0 || evaluator->guesses || evaluator_finds_settled(evaluator, area)) {
         return true;
     }
     if (!book_column(evaluator->book, area.sheet, area.left)->cyclic) {

@@ -37,6 +37,7 @@ static void forget_kept(Workspace *workspace) {
 
 void reuse_forget(Workspace *workspace) {
     g_clear_pointer(&workspace->queries, query_store_free);
+    g_clear_pointer(&workspace->settled_rows, g_free);
     forget_kept(workspace);
 }
 

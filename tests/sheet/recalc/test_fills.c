@@ -85,3 +85,20 @@ TEST_EACH(a_stale_run_among_scattered_cells_is_calculated_once, 4) {
     ck_assert_uint_eq(book_evaluations(book) - before, 35);
     book_free(book);
 }
+
+/* The totals come first, and so meet the row below them while it is stale. */
+TEST_EACH(totals_along_a_row_wait_for_it_after_every_edit, 2) {
+    Book *book = test_book();
+    BookSettings settings = book_settings(book);
+    settings.iterate = _i;
+    book_configure(book, settings);
+    test_put(book, "A1:CV1", "=SUM($A3:A3)");
+    test_put(book, "A2:CV2", "=SUMIF(A3:$CV3,\">1\")");
+    test_put(book, "A3:CV3", "=A4+2");
+    assert_shows(book, "CU1:CV2", "{198,200;4,2}");
+    test_put(book, "BH4", "5");
+    assert_shows(book, "CU1:CV1", "{203,205}");
+    test_put(book, "BI3", "=BH1");
+    assert_shows(book, "A1:B2", "{2,4;328,326}");
+    book_free(book);
+}
