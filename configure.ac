@@ -29,11 +29,11 @@ AC_DEFUN([NEED_MODULE], [
     [AC_MSG_RESULT([yes]); m4_default([$3], [modules="$modules $2"])],
     [AC_MSG_RESULT([no]); missing="$missing
   $2: install $1"])])
-dnl For a library without a pkg-config file: package, header, library, function.
+dnl For a library without a pkg-config file: package, header, library, function, action if found.
 AC_DEFUN([NEED_LIBRARY], [
   found=no
   AC_CHECK_HEADER([$2], [AC_CHECK_LIB([$3], [$4], [found=yes])])
-  AS_IF([test $found = yes], [libraries="$libraries -l$3"], [missing="$missing
+  AS_IF([test $found = yes], [m4_default([$5], [libraries="$libraries -l$3"])], [missing="$missing
   $2 and lib$3: install $1"])])
 
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install pkg-config])])
@@ -41,6 +41,8 @@ missing= modules= libraries=
 AC_CHECK_PROG([HAVE_ZIP], [zip], [yes], [no])
 AS_IF([test $HAVE_ZIP = no], [missing="
   zip, to pack the LibreOffice extension: install zip"])
+dnl First, since at each start the loader seeks its 13,000 symbols in every library before it.
+NEED_MODULE([libopenblas-serial-dev], [openblas])
 NEED_MODULE([libglib2.0-dev], [glib-2.0 >= 2.68])
 NEED_MODULE([libxml2-dev], [libxml-2.0])
 NEED_MODULE([libicu-dev], [icu-uc])
@@ -52,9 +54,8 @@ NEED_MODULE([libjansson-dev], [jansson])
 NEED_MODULE([libnlopt-dev], [nlopt])
 NEED_MODULE([libcminpack-dev], [cminpack])
 NEED_MODULE([r-mathlib], [libRmath])
-NEED_MODULE([libopenblas-serial-dev], [openblas])
 NEED_MODULE([check], [check >= 0.15], [:])
-NEED_LIBRARY([liblapacke-dev], [lapack.h], [openblas], [dpotrf_])
+NEED_LIBRARY([liblapacke-dev], [lapack.h], [openblas], [dpotrf_], [:])
 NEED_LIBRARY([libcsv-dev], [csv.h], [csv], [csv_parse])
 NEED_LIBRARY([libglpk-dev], [glpk.h], [glpk], [glp_simplex])
 NEED_LIBRARY([libsuitesparse-dev], [suitesparse/amd.h], [amd], [amd_order])
