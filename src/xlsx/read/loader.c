@@ -299,17 +299,23 @@ static int32_t row_number(const Loader *loader, const RowPlace *row, const Parse
 
 /* Supposes that the rest of the sheet is like this batch, so that lists needn't grow by steps. */
 static void expect_rest(Loader *loader, SheetSource *sheet, const RowBatch *batch) {
+    enum { SMALLEST_SAMPLE = 1 << 15 };
     const ParsedRow *first = (const ParsedRow *)batch->rows->data,
                     *last = first + batch->rows->len - 1;
     const double parsed = last->place.cells_end - first->place.tag_end;
+    if (parsed < SMALLEST_SAMPLE) {
+        return;
+    }
+    const bool is_first = !loader->rows_expected;
     const double batches = MAX(1, ((double)sheet->part->size - first->place.tag_end) / parsed);
     loader->rows_expected =
         (int32_t)MIN(loader->last_row + 1 + batch->rows->len * batches, LIMIT_ROWS);
     const size_t cells = (size_t)((double)batch->cell_count * batches);
-    if (!sheet->cells->len && array_check_growth(sheet->cells, cells, "", NULL)) {
-        g_array_set_size(sheet->cells, (guint)cells);
-        pages_expect_filled(sheet->cells->data, cells * sizeof(CellPlace));
-        g_array_set_size(sheet->cells, 0);
+    if (is_first && array_check_growth(sheet->cells, cells, "", NULL)) {
+        const guint loaded = sheet->cells->len;
+        g_array_set_size(sheet->cells, loaded + (guint)cells);
+        pages_expect_filled(sheet->cells->data, sheet->cells->len * sizeof(CellPlace));
+        g_array_set_size(sheet->cells, loaded);
     }
 }
 
@@ -416,6 +422,7 @@ bool loader_finish_sheet(Loader *loader, int32_t sheet, GError **error) {
         hide_rows(loader, sheet);
     }
     loader->last_row = -1;
+    loader->rows_expected = 0;
     g_hash_table_remove_all(loader->shared);
     g_array_set_size(loader->early_uses, 0);
     g_array_set_size(loader->blocks, 0);

@@ -2,8 +2,13 @@
 
 #include <string.h>
 
-/* Small enough for a slice and what is parsed from it to stay in the processor's cache. */
-enum { SLICE_SIZE = 1 << 17 };
+enum {
+    /* Small enough for a slice and what is parsed from it to stay in the processor's cache. */
+    SLICE_SIZE = 1 << 17,
+    /* A slice with a tag that its thread hasn't met is parsed several times more slowly. Such tags
+     * lie mostly at the two ends, so the first slices are short, and the last has one item. */
+    FIRST_SLICE_SIZE = 1 << 12,
+};
 
 Slicer slicer_start(const Part *part, const char *container, const char *item) {
     return (Slicer){.part = part,
@@ -69,6 +74,7 @@ static bool find_container(Slicer *slicer) {
         if (is_container) {
             chars_append(slicer->item_name, tag_prefix(tag));
             g_string_append(slicer->item_name, slicer->item);
+            slicer->searched = (size_t)(tag.end - slicer->xml);
             return true;
         }
     }
@@ -113,21 +119,23 @@ static const char *last_seam(const Slicer *slicer, Chars text) {
 
 /* Inflates until there is a seam after the last cut, or nothing more. */
 static bool find_cut(Slicer *slicer, size_t *cut, GError **error) {
-    while (slicer->inflated < slicer->size) {
-        const char *fresh = slicer->xml + slicer->inflated;
-        if (!inflate_more(slicer, slicer->cuttable ? SLICE_SIZE : SIZE_MAX, error)) {
+    while (slicer->cuttable && slicer->searched < slicer->size) {
+        const size_t step = CLAMP(slicer->searched / 2, FIRST_SLICE_SIZE, SLICE_SIZE);
+        const size_t end = MIN(slicer->searched + step, slicer->size);
+        if (end > slicer->inflated && !inflate_more(slicer, end - slicer->inflated, error)) {
             return false;
         }
-        const Chars text = {fresh, slicer->xml + slicer->inflated};
-        slicer->cuttable = slicer->cuttable && !has_verbatim_text(text);
+        const Chars text = {slicer->xml + slicer->searched, slicer->xml + end};
+        slicer->searched = end;
+        slicer->cuttable = !has_verbatim_text(text);
         const char *seam = slicer->cuttable ? last_seam(slicer, text) : NULL;
-        if (seam && slicer->inflated < slicer->size) {
+        if (seam) {
             *cut = (size_t)(seam - slicer->xml);
             return true;
         }
     }
     *cut = slicer->size;
-    return true;
+    return slicer->inflated == slicer->size || inflate_more(slicer, SIZE_MAX, error);
 }
 
 bool slicer_next(Slicer *slicer, XmlInput *slice, GError **error) {

@@ -9,7 +9,7 @@ typedef struct Slicer {
     const Part *part;
     const char *container, *item; /* slices are cut between two items */
     char *xml;                    /* the whole part, as far as it is inflated */
-    size_t size, inflated, cut;
+    size_t size, inflated, searched, cut;
     Unpacker *unpacker;
     /* What surrounds the middle slices, and the items' name with its prefix. */
     GString *opening, *closing, *item_name;
