@@ -2,14 +2,6 @@
 
 #include <string.h>
 
-Area area_overlap(Area a, Area b) {
-    if (a.sheet != b.sheet) {
-        return (Area){a.sheet, 0, 0, -1, -1};
-    }
-    return (Area){a.sheet, MAX(a.top, b.top), MAX(a.left, b.left), MIN(a.bottom, b.bottom),
-                  MIN(a.right, b.right)};
-}
-
 Area area_span(Area a, Area b) {
     return (Area){a.sheet, MIN(a.top, b.top), MIN(a.left, b.left), MAX(a.bottom, b.bottom),
                   MAX(a.right, b.right)};

@@ -76,7 +76,14 @@ static inline guint key_hash(uint64_t key) {
 }
 
 /* Empty if they don't meet. */
-Area area_overlap(Area a, Area b);
+static inline Area area_overlap(Area a, Area b) {
+    if (a.sheet != b.sheet) {
+        return (Area){a.sheet, 0, 0, -1, -1};
+    }
+    return (Area){a.sheet, MAX(a.top, b.top), MAX(a.left, b.left), MIN(a.bottom, b.bottom),
+                  MIN(a.right, b.right)};
+}
+
 /* The smallest area on a's sheet that holds both. */
 Area area_span(Area a, Area b);
 

@@ -53,10 +53,13 @@ static bool next_row(Walk *walk) {
 }
 
 const Value *walk_next(Walk *walk) {
+    enum { ROWS_AHEAD = 4 };
     while (walk->position < walk->active_count || next_row(walk)) {
         const int32_t i = walk->active[walk->position++];
         const Span *span = &walk->spans[i];
         const Value *value = &span->values[walk->at.row - span->top];
+        /* Along a wide row, the processor can't foresee that each column will be read further. */
+        __builtin_prefetch(value + MIN(ROWS_AHEAD, span->top + span->count - walk->at.row));
         if (value->kind != VALUE_BLANK) {
             walk->at.column = walk->area.left + i;
             return value;

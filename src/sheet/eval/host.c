@@ -332,16 +332,19 @@ void evaluator_start(Evaluator *evaluator, Book *book, Area caller, bool array_f
     workspace->wanted->len = 0;
     workspace->optional->len = 0;
     workspace->dynamic_areas->len = 0;
-    *evaluator = (Evaluator){
-        .host = {&METHODS, &workspace->arena, evaluation_of(book)->graph, caller,
-                 evaluation_of(book)->now - (conventions.date1904 ? DATE_1904_SHIFT : 0),
-                 .conventions = conventions},
-        .book = book,
-        .workspace = workspace,
-        .at = area_corner(caller),
-        .array_formula = array_formula,
-        .stack_base = __builtin_frame_address(0),
-    };
+    /* Clearing a struct of this size is slower than copying one, and this runs for every cell. */
+    static const Evaluator FRESH = {.host.methods = &METHODS};
+    *evaluator = FRESH;
+    evaluator->host.arena = &workspace->arena;
+    evaluator->host.graph = evaluation_of(book)->graph;
+    evaluator->host.caller = caller;
+    evaluator->host.now = evaluation_of(book)->now - (conventions.date1904 ? DATE_1904_SHIFT : 0);
+    evaluator->host.conventions = conventions;
+    evaluator->book = book;
+    evaluator->workspace = workspace;
+    evaluator->at = area_corner(caller);
+    evaluator->array_formula = array_formula;
+    evaluator->stack_base = __builtin_frame_address(0);
     if (evaluation_of(book)->graph) {
         graph_enter_cell(evaluation_of(book)->graph, evaluator->at);
     }

@@ -9,6 +9,7 @@ enum {
     BYTES_PER_VALUE = 16, /* these two are rough */
     BYTES_PER_ADDITION = 48,
     CELLS_AT_ONCE = 16,
+    BYTES_AHEAD = 1 << 10, /* the XML has left the cache since it was read */
 };
 
 /* A place between two rows, as indexes into the XML's rows and cells and the additions. */
@@ -257,6 +258,8 @@ static void write_old_row(Writer *writer, const RowPlace *row) {
     const int32_t style = grows ? open_growing_row(writer, tag, shown) : -1;
     for (guint i = 0; i < row->cell_count; i++) {
         const CellPlace *place = &g_array_index(job->xml->cells, CellPlace, writer->next.cell++);
+        __builtin_prefetch(job->xml->xml +
+                           MIN((size_t)place->tag_end + BYTES_AHEAD, job->xml->size));
         while (grows && adds_to_row(job, writer->next, row->row) &&
                addition_at(job, writer->next.addition)->column < place->column) {
             copy_to(writer, tag_ending_at(xml_at(writer, place->tag_end)).begin);
