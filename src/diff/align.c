@@ -84,20 +84,25 @@ static int64_t cost_after(const StepCosts *costs, AlignStep last) {
     return step_cost(costs, best_step(costs, last), last);
 }
 
-/* For each line of the stretch, and its end, the cost of the cells from there on. The caller frees
- * them. */
-static int64_t *list_rests(const TokenLines *lines, LineStretch stretch, Version version) {
-    int64_t *rests = g_new0(int64_t, (size_t)stretch_length(stretch, version) + 1);
+/* What the lines from one on cost if they are left over at the end of a sheet. */
+typedef struct RestCost {
+    int64_t cells, gap;
+} RestCost;
+
+/* For each line of the stretch, and its end. The caller frees them. */
+static RestCost *list_rests(const TokenLines *lines, LineStretch stretch, Version version) {
+    RestCost *rests = g_new0(RestCost, (size_t)stretch_length(stretch, version) + 1);
     for (int32_t i = stretch_length(stretch, version); i-- > 0;) {
-        rests[i] = rests[i + 1] +
-                   token_line_cost(token_line(&lines[version], stretch.first.line[version] + i));
+        const int32_t line = stretch.first.line[version] + i;
+        rests[i].cells = rests[i + 1].cells + token_line_cost(token_line(&lines[version], line));
+        rests[i].gap = continues_table(&lines[version], line, line) ? GAP_COST : 0;
     }
     return rests;
 }
 
 /* `here` is the entry for the lines `at`, in a table with `width` entries for each older line. */
 static StepCosts weigh_steps(const Aligner *aligner, LineStretch stretch, LinePair at,
-                             const StepCosts *here, size_t width, int64_t *const rests[VERSIONS]) {
+                             const StepCosts *here, size_t width, RestCost *const rests[VERSIONS]) {
     const int64_t never = INT64_MAX / 2;
     const TokenLines *lines = aligner->lines;
     const size_t strides[VERSIONS] = {width, 1};
@@ -106,13 +111,12 @@ static StepCosts weigh_steps(const Aligner *aligner, LineStretch stretch, LinePa
     int ended = 0;
     for (Version version = OLDER; version < VERSIONS; version++) {
         const int32_t line = at.line[version];
-        const int64_t *from_here = &rests[version][line - stretch.first.line[version]];
-        rest += from_here[0];
+        const RestCost *from_here = &rests[version][line - stretch.first.line[version]];
+        rest += from_here->cells + from_here->gap;
         if (line == stretch.end.line[version]) {
             ended++;
         } else {
-            rest += continues_table(&lines[version], line, line) ? GAP_COST : 0;
-            costs.of[version] = lone_cost(from_here[0] - from_here[1]) +
+            costs.of[version] = lone_cost(from_here[0].cells - from_here[1].cells) +
                                 cost_after(here + strides[version], (AlignStep)version);
         }
     }
@@ -129,12 +133,13 @@ static void align_cheapest(Aligner *aligner, LineStretch stretch) {
     const size_t width = (size_t)stretch_length(stretch, NEWER) + 1;
     const size_t size = ((size_t)stretch_length(stretch, OLDER) + 1) * width;
     g_autofree StepCosts *table = g_new0(StepCosts, size);
-    g_autofree int64_t *older = list_rests(aligner->lines, stretch, OLDER);
-    g_autofree int64_t *newer = list_rests(aligner->lines, stretch, NEWER);
+    g_autofree RestCost *older = list_rests(aligner->lines, stretch, OLDER);
+    g_autofree RestCost *newer = list_rests(aligner->lines, stretch, NEWER);
     for (size_t i = size; i-- > 0;) {
         const LinePair at = {{stretch.first.line[OLDER] + (int32_t)(i / width),
                               stretch.first.line[NEWER] + (int32_t)(i % width)}};
-        table[i] = weigh_steps(aligner, stretch, at, &table[i], width, (int64_t *[]){older, newer});
+        table[i] =
+            weigh_steps(aligner, stretch, at, &table[i], width, (RestCost *[]){older, newer});
     }
     const StepCosts *here = table;
     for (AlignStep step = PAIRED;
@@ -317,9 +322,8 @@ static void mark_appended(const TokenLines lines[VERSIONS], LineMap *map) {
     }
 }
 
-void align_sheets(const TokenLines columns[VERSIONS], LineMap maps[LINE_KINDS]) {
-    TokenLines rows[VERSIONS] = {tokens_transposed(&columns[OLDER]),
-                                 tokens_transposed(&columns[NEWER])};
+void align_sheets(const TokenLines rows[VERSIONS], const TokenLines columns[VERSIONS],
+                  LineMap maps[LINE_KINDS]) {
     /* Until the rows are aligned, only anchors tell which columns belong together. */
     Aligner guess = {columns, unmoved(columns), 0};
     cut_at_anchors(&guess, all_of(columns), DEEPEST_CUT);
@@ -338,6 +342,4 @@ void align_sheets(const TokenLines columns[VERSIONS], LineMap maps[LINE_KINDS]) 
         maps[kind] = best.maps[kind];
         mark_appended(best.lines[kind], &maps[kind]);
     }
-    tokens_clear(&rows[OLDER]);
-    tokens_clear(&rows[NEWER]);
 }

@@ -4,8 +4,9 @@
 
 #include "diff/tokens.h"
 
-/* Takes both versions by column. Fills in a map for the rows and one for the columns, which the
- * caller clears. */
-void align_sheets(const TokenLines columns[VERSIONS], LineMap maps[LINE_KINDS]);
+/* Takes both versions by row and by column. Fills in a map for the rows and one for the columns,
+ * which the caller clears. */
+void align_sheets(const TokenLines rows[VERSIONS], const TokenLines columns[VERSIONS],
+                  LineMap maps[LINE_KINDS]);
 
 #endif

@@ -46,8 +46,15 @@ int32_t line_map_rank(const LineMap *map, Version version, int32_t line) {
     return line - gap->lone_before - MIN(gap->count, line - gap->first);
 }
 
+int32_t line_map_next_lone(const LineMap *map, Version version, int32_t line) {
+    const LineGap *gaps = (const LineGap *)map->gaps[version]->data;
+    size_t passed = 0;
+    LOWER_BOUND(passed, map->gaps[version]->len, i, gaps[i].first + gaps[i].count <= line);
+    return passed < map->gaps[version]->len ? MAX(gaps[passed].first, line) : INT32_MAX;
+}
+
 bool line_map_is_lone(const LineMap *map, Version version, int32_t line) {
-    return line_map_rank(map, version, line) == line_map_rank(map, version, line + 1);
+    return line_map_next_lone(map, version, line) == line;
 }
 
 static int32_t rank_of_gap(const GArray *gaps, size_t index) {

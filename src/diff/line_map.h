@@ -33,6 +33,8 @@ int32_t line_map_lone_count(const LineMap *map);
 /* How many paired lines come before this one. */
 int32_t line_map_rank(const LineMap *map, Version version, int32_t line);
 bool line_map_is_lone(const LineMap *map, Version version, int32_t line);
+/* The first lone line from this one on, or INT32_MAX. */
+int32_t line_map_next_lone(const LineMap *map, Version version, int32_t line);
 /* The paired line of this rank. */
 int32_t line_map_line(const LineMap *map, Version version, int32_t rank);
 /* How many pairs there are before all are empty. */

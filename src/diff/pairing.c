@@ -106,13 +106,14 @@ static bool pair_renamed_sheets(Pairing *pairing, GError **error) {
 typedef struct Tokenizing {
     const Pairing *pairing;
     const SheetPair *pair;
-    TokenLines columns[VERSIONS];
+    TokenLines rows[VERSIONS], columns[VERSIONS];
 } Tokenizing;
 
 static void tokenize(size_t version, void *data) {
     Tokenizing *job = data;
     job->columns[version] =
         tokens_by_column(job->pairing->books[version], job->pair->sheet[version]);
+    job->rows[version] = tokens_transposed(&job->columns[version]);
 }
 
 static bool align_pair(const Pairing *pairing, SheetPair *pair, GError **error) {
@@ -128,9 +129,11 @@ static bool align_pair(const Pairing *pairing, SheetPair *pair, GError **error) 
         tokenize(OLDER, &job);
         tokenize(NEWER, &job);
     }
-    align_sheets(job.columns, pair->maps);
-    tokens_clear(&job.columns[OLDER]);
-    tokens_clear(&job.columns[NEWER]);
+    align_sheets(job.rows, job.columns, pair->maps);
+    for (Version version = OLDER; version < VERSIONS; version++) {
+        tokens_clear(&job.rows[version]);
+        tokens_clear(&job.columns[version]);
+    }
     return true;
 }
 

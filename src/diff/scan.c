@@ -164,15 +164,19 @@ typedef struct ColumnReader {
     Cursor cursor;
     const LineMap *rows;
     Version version;
-    int32_t rank; /* of the cursor's cell; INT32_MAX past the last */
+    int32_t rank;                   /* of the cursor's cell; INT32_MAX past the last */
+    int32_t lone_before, next_lone; /* how many lone rows lie above it, and the first below */
 } ColumnReader;
 
 static void read_next(ColumnReader *reader) {
-    const bool has_gaps = reader->rows->gaps[reader->version]->len > 0;
     while (cursor_next(&reader->cursor)) {
         const int32_t row = reader->cursor.at.row;
-        reader->rank = has_gaps ? line_map_rank(reader->rows, reader->version, row) : row;
-        if (!has_gaps || line_map_rank(reader->rows, reader->version, row + 1) != reader->rank) {
+        if (row >= reader->next_lone) {
+            reader->lone_before = row - line_map_rank(reader->rows, reader->version, row);
+            reader->next_lone = line_map_next_lone(reader->rows, reader->version, row);
+        }
+        if (row < reader->next_lone) {
+            reader->rank = row - reader->lone_before;
             return;
         }
     }
@@ -196,8 +200,10 @@ static void scan_column(Scanner *scanner, int32_t column) {
     for (Version version = OLDER; version < VERSIONS; version++) {
         const int32_t line = line_map_line(&pair->maps[LINE_COLUMN], version, column);
         const Area area = {pair->sheet[version], 0, line, LIMIT_ROWS - 1, line};
-        readers[version] = (ColumnReader){cursor_at(scanner->pairing->books[version], area),
-                                          &pair->maps[LINE_ROW], version, 0};
+        readers[version] =
+            (ColumnReader){.cursor = cursor_at(scanner->pairing->books[version], area),
+                           .rows = &pair->maps[LINE_ROW],
+                           .version = version};
         read_next(&readers[version]);
     }
     for (int32_t row; (row = MIN(readers[OLDER].rank, readers[NEWER].rank)) != INT32_MAX;) {

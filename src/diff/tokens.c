@@ -1,5 +1,6 @@
 #include "diff/tokens.h"
 
+#include "base/system/huge_pages.h"
 #include "functions/keys.h"
 #include "sheet/store.h"
 
@@ -45,7 +46,9 @@ size_t tokens_memory(const Book *book, int32_t sheet) {
 }
 
 static TokenLines lines_new(int32_t count, size_t tokens) {
-    return (TokenLines){count, g_new0(uint32_t, (size_t)count + 1), g_new(CellToken, tokens + 1)};
+    CellToken *room = g_new(CellToken, tokens + 1);
+    pages_expect_filled(room, tokens * sizeof *room);
+    return (TokenLines){count, g_new0(uint32_t, (size_t)count + 1), room};
 }
 
 TokenLines tokens_by_column(const Book *book, int32_t sheet) {

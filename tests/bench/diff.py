@@ -2,6 +2,7 @@
 """Time comparing two workbooks of a million cells, beside opening and calculating one of them."""
 import json
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -56,8 +57,10 @@ def main() -> None:
             counts = json.loads(subprocess.run(compare, capture_output=True, check=False).stdout)["counts"]
             if counts[kind] != count:
                 sys.exit(f"{name}: got {counts}, want {count} of the kind {kind}")
-            one = common.median_seconds([args.cellsolve, "calc", older], args.runs)
-            both = common.median_seconds(["sh", "-c", '"$@" || [ $? = 4 ]', "sh", *compare], args.runs)
+            # In turns, so that changes in the machine's speed touch both alike.
+            commands = [args.cellsolve, "calc", older], ["sh", "-c", '"$@" || [ $? = 4 ]', "sh", *compare]
+            turns = [[common.median_seconds(command, 1) for command in commands] for _ in range(3 * args.runs)]
+            one, both = map(statistics.median, zip(*turns))
             table.append([name, f"{both:.3f}", f"{one:.3f}", f"{both / one:.1f}"])
     common.print_table(["What changed in a million cells", "diff s", "calc of one s", "Ratio"], table)
 
