@@ -366,9 +366,9 @@ class Editing(Scenario):
         self.assertRegex(cell(document.Sheets["Result"], "A5").String, "^OK")
 
     def test_every_kind_of_regression_follows_a_feature_and_the_target(self) -> None:
-        for rows, *options in ((60, "--degree=2", "--interactions"), (30, "--no-intercept"),
-                               (30, "--folds=3"),
-                               (30, "--method=gd", "--standardize", "--iterations=20")):
+        for rows, options in ((60, ["--degree=2", "--interactions"]), (30, ["--no-intercept"]),
+                              (30, ["--folds=3"]),
+                              (30, ["--method=gd", "--standardize", "--iterations=20"])):
             self.regress(rows, *options)
             for address in ("B7", "D7"):
                 with self.subTest(options=options, address=address):
