@@ -60,7 +60,7 @@ def main() -> None:
             # In turns, so that changes in the machine's speed touch both alike.
             commands = [args.cellsolve, "calc", older], ["sh", "-c", '"$@" || [ $? = 4 ]', "sh", *compare]
             turns = [[common.median_seconds(command, 1) for command in commands] for _ in range(3 * args.runs)]
-            one, both = map(statistics.median, zip(*turns))
+            one, both = (statistics.median(turn[i] for turn in turns) for i in (0, 1))
             table.append([name, f"{both:.3f}", f"{one:.3f}", f"{both / one:.1f}"])
     common.print_table(["What changed in a million cells", "diff s", "calc of one s", "Ratio"], table)
 
