@@ -4,7 +4,7 @@
 
 #include "graph/graph.h"
 #include "sheet/dependencies/dependencies.h"
-#include "sheet/query/operators.h"
+#include "sheet/operators/operators.h"
 #include "sheet/query/query.h"
 
 /* What all the evaluations in one book share. */

@@ -1,6 +1,6 @@
 #include "sheet/query/conditions.h"
 
-#include "sheet/query/operators.h"
+#include "sheet/operators/operators.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/text/region.h"
 #include "functions/call.h"
-#include "sheet/query/operators.h"
+#include "sheet/operators/operators.h"
 
 #include <string.h>
 

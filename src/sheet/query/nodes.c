@@ -1,8 +1,8 @@
 #include "sheet/query/nodes.h"
 
 #include "base/system/memory.h"
+#include "sheet/operators/operators.h"
 #include "sheet/query/elements.h"
-#include "sheet/query/operators.h"
 
 #include <string.h>
 

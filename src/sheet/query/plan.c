@@ -1,7 +1,7 @@
 #include "sheet/query/plan.h"
 
+#include "sheet/operators/operators.h"
 #include "sheet/query/conditions.h"
-#include "sheet/query/operators.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "base/text/region.h"
 #include "functions/call.h"
 #include "functions/registry.h"
+#include "sheet/operators/operators.h"
 #include "sheet/query/consumers.h"
-#include "sheet/query/operators.h"
 
 /* An array that is given whole is part of a node's identity, and so is read for each call. */
 enum { LARGEST_CONSTANT = 256, LARGEST_FREELY_KEPT = 256 };

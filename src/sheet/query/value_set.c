@@ -3,8 +3,8 @@
 #include "sheet/query/value_set.h"
 
 #include "functions/rules.h"
+#include "sheet/operators/operators.h"
 #include "sheet/query/elements.h"
-#include "sheet/query/operators.h"
 
 #include <float.h>
 

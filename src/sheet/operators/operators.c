@@ -1,4 +1,4 @@
-#include "sheet/query/operators.h"
+#include "sheet/operators/operators.h"
 
 #include "base/system/limits.h"
 #include "base/system/memory.h"

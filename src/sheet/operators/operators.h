@@ -1,6 +1,6 @@
 /* The operators on scalars and arrays. A unary operator ignores `right`. */
-#ifndef CELLSOLVE_SHEET_QUERY_OPERATORS_H
-#define CELLSOLVE_SHEET_QUERY_OPERATORS_H
+#ifndef CELLSOLVE_SHEET_OPERATORS_OPERATORS_H
+#define CELLSOLVE_SHEET_OPERATORS_OPERATORS_H
 
 #include "base/value/host.h"
 #include "formula/formula.h"

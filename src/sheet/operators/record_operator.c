@@ -2,7 +2,7 @@
  * this point may be a number at another, so the operation is recorded all the same. */
 #include "base/value/coerce.h"
 #include "graph/choice.h"
-#include "sheet/query/operators.h"
+#include "sheet/operators/operators.h"
 
 typedef struct OtherOperand {
     Host *host;
